@@ -70,3 +70,9 @@ def bias_interval(y: Array, scores: Array, above_zero: Array, below_C: Array) ->
     positive = y > 0
     floors, ceilings = np.where(positive, below_C, above_zero), np.where(positive, above_zero, below_C)
     return on_margin[floors].max(initial=-np.inf), on_margin[ceilings].min(initial=np.inf)
+
+
+def best_bias(y: Array, alpha: Array, scores: Array, C: float | Array, slack: float | Array = 0) -> Any:
+    """The middle of the interval of b, or its one finite end. A free vector narrows the interval to a point."""
+    ends = [end for end in bias_interval(y, scores, *off_bounds(alpha, C, slack)) if abs(float(end)) < np.inf]
+    return sum(ends) / len(ends) if ends else 0
