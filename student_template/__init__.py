@@ -1,0 +1,1 @@
+"""The stubs that an instructor hands out."""

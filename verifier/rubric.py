@@ -68,12 +68,12 @@ def _worth(graded: list[Check], points: Mapping[str, float]) -> dict[str, float]
             raise InputError(f"[points] gives {total:g} to {name}, which is advisory or needs a function not in parts")
         if left < 0 or (left and not any(worth[id] for id in rest)):
             raise InputError(f"[points] gives {total:g} to the family {name}, but {named:g} to its checks")
-        worth.update(zip(rest, _shares(left, [worth[id] for id in rest]), strict=True))
+        worth.update(zip(rest, shares(left, [worth[id] for id in rest]), strict=True))
     return worth
 
 
-def _shares(total: float, weights: list[float]) -> list[float]:
-    """Divide `total` by `weights` into hundredths that add up to it."""
+def shares(total: float, weights: list[float], decimals: int = 2) -> list[float]:
+    """Divide `total` by `weights` into rounded shares that add up to it."""
     whole = sum(weights) or 1
-    marks = [round(total * reached / whole, 2) for reached in accumulate(weights, initial=0.0)]
-    return [round(high - low, 2) for low, high in pairwise(marks)]
+    marks = [round(total * reached / whole, decimals) for reached in accumulate(weights, initial=0.0)]
+    return [round(high - low, decimals) for low, high in pairwise(marks)]

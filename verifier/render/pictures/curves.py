@@ -1,0 +1,82 @@
+"""ROC curves, the segment of an SMO step, and scores row by row."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from reference.kernels import Array
+from reference.residuals import dual_value
+from verifier.render.pictures.canvas import BLUE, GREEN, GREY, RED, Picture, Plot, span
+from verifier.render.pictures.values import attempt, given, given_kernel, returned
+from verifier.report import Result
+
+
+def roc(result: Result) -> Picture:
+    y = given(result, "y", -1)
+    values = given(result, "scores", len(y))
+    accepted = values >= np.append(np.inf, np.unique(values)[::-1])[:, None]
+    right = np.column_stack([accepted[:, y < 0].sum(axis=1), accepted[:, y > 0].sum(axis=1)]) / [sum(y < 0), sum(y > 0)]
+    theirs = attempt(lambda: np.column_stack([returned(result, "fpr", -1), returned(result, "tpr", -1)]))
+    crossing = "equal_error_rate" in result.parts
+    panels = {}
+    for title, curve in (("Yours", theirs), ("Right", right)):
+        if curve is not None and np.isfinite(curve).all():
+            view = span([0, 1, *curve.ravel()], 0.05)
+            plot = Plot(view, view, "false positive rate", "true positive rate")
+            plot.line([(0, 1), (1, 0)] if crossing else [(0, 0), (1, 1)], GREY, 1, dashed=True)
+            plot.area([[*curve, (curve[-1, 0], 0), (curve[0, 0], 0)]], BLUE)
+            plot.line(curve, BLUE)
+            for point in curve[:100]:
+                plot.dot(point, BLUE, 3.5)
+            panels[title] = plot.finish()
+    dashes = "the two error rates are equal" if crossing else "guessing would lie"
+    return Picture(panels, f"Each dot is a threshold. The dashes are where {dashes}.")
+
+
+def smo_segment(result: Result) -> Picture:
+    y, C = given(result, "y", -1), float(given(result, "C"))
+    K, start = given(result, "K", len(y), len(y)), given(result, "alpha", len(y))
+    i, j = int(given(result, "i")), int(given(result, "j"))
+    direction = np.zeros(len(y))
+    direction[[i, j]] = -y[i] * y[j], 1
+    low, high = sorted(np.array([-start[i], C - start[i]]) * direction[i])
+    segment = start + np.linspace(max(low, -start[j]), min(high, C - start[j]), 121)[:, None] * direction
+
+    def height(alpha: Array) -> float:
+        return dual_value(y, alpha, K @ (alpha * y))
+
+    best = max(segment, key=height)
+    theirs = attempt(returned, result, "alpha", len(y))
+    shown = np.array([*segment, *([] if theirs is None else [theirs])])
+    view = span([0, C, *shown[:, [i, j]].ravel()], 0.15)
+    box = Plot(view, view, f"alpha[{j}]", f"alpha[{i}]")
+    box.line([(0, 0), (C, 0), (C, C), (0, C), (0, 0)], GREY, 1, dashed=True)
+    heights = [height(alpha) for alpha in shown]
+    hill = Plot(span(shown[:, j], 0.15), span(heights, 0.15), f"alpha[{j}]", "dual objective")
+    for plot, place in ((box, lambda alpha: alpha[[j, i]]), (hill, lambda alpha: (alpha[j], height(alpha)))):
+        plot.line([place(alpha) for alpha in segment])
+        plot.dot(place(start), GREY, 6)
+        plot.ring(place(best), GREEN, 8)
+        if theirs is not None:
+            plot.dot(place(theirs), RED)
+            plot.label(place(theirs), "yours", RED, below=True)
+        plot.label(place(best), "best", GREEN)
+    panels = {"Where the pair may go": box.finish(), "What it gains there": hill.finish()}
+    return Picture(panels, "The step starts at the grey dot, and must stay on the solid line. Dashes mark 0 and C.")
+
+
+def scores(result: Result) -> Picture:
+    X, X_new = given(result, "X", -1, -1), given(result, "X_new", -1, -1)
+    weights = given(result, "alpha", len(X)) * given(result, "y", len(X))
+    right = given_kernel(result)(X_new, X) @ weights + given(result, "b")
+    theirs = returned(result, "f", len(X_new))
+    rows = range(len(X_new))
+    plot = Plot(
+        (-0.6, len(rows) - 0.4), span([0, *right, *theirs]), "row of X_new", "f(x)", rows[:: len(rows) // 12 + 1]
+    )
+    plot.line([(-1, 0), (len(rows), 0)], GREY, 1)
+    for row in rows:
+        plot.line([(row, right[row]), (row, theirs[row])], RED, 1, dashed=True)
+        plot.ring((row, right[row]), GREEN, 7)
+        plot.dot((row, theirs[row]), RED)
+    return Picture({"Scores": plot.finish()}, "Your scores are the red dots, and each belongs in its green ring.")
