@@ -1,0 +1,1 @@
+"""How often the verifier is right: on a zoo of right solutions, and on their mutants."""
