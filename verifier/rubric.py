@@ -11,7 +11,7 @@ from msgspec import Struct
 from verifier.errors import InputError
 
 if TYPE_CHECKING:
-    from checks.catalogue import Check
+    from checks.claim import Check
 
 
 class Criterion(Struct, frozen=True, kw_only=True):
@@ -38,7 +38,7 @@ def make_rubric(
     advisory: Collection[str] = (),
 ) -> tuple[Criterion, ...]:
     """Grade `checks`. The other arguments name checks by id or by family."""
-    free = {check.id for check in checks if check.id in advisory or check.family in advisory}
+    free = {check.id for check in checks if check.severity == "advisory" or {check.id, check.family} & {*advisory}}
     worth = _worth([check for check in checks if check.id not in free], points or {})
     return tuple(
         Criterion(

@@ -15,6 +15,7 @@ from verifier.rubric import Criterion, checks_of, make_rubric
 
 COMPLETE = "assignment.complete"
 HIDDEN = "assignment.hidden"
+WITHHELD = "assignment.withheld"
 
 
 def score(report: Report, assignment: Assignment | None, *, required: Collection[str] | None = None) -> Report:
@@ -25,12 +26,8 @@ def score(report: Report, assignment: Assignment | None, *, required: Collection
     """
     asked = assignment.parts if assignment else required
     found = {result.id: result for result in report.checks}
-    if assignment:
-        rubric = assignment.rubric
-    else:
-        rubric = make_rubric(CHECKS if asked is None else checks_of(asked, CHECKS))
-    if asked is None:
-        rubric = tuple(criterion for criterion in rubric if criterion.id in found)
+    checks = [check for check in CHECKS if check.id in found] if asked is None else checks_of(asked, CHECKS)
+    rubric = assignment.rubric if assignment else make_rubric(checks)
     marking = _Marking(rubric, [found.get(criterion.id) or _unreported(criterion, report) for criterion in rubric])
     results = [
         *(result for result in report.checks if result.id.startswith("load.")),
@@ -38,42 +35,38 @@ def score(report: Report, assignment: Assignment | None, *, required: Collection
         *(marking.mark(criterion, absence_costs=asked is not None) for criterion in rubric),
         *(_withheld(name) for name in (assignment.withheld if assignment else ())),
     ]
-    statuses = {result.status for result in results}
-    nothing_to_score = not report.parts and asked is None and "failed" not in statuses
-    undecided = "error" in statuses or report.adapter is not None or bool(report.problem and report.parts)
-    return replace(
-        report,
-        checks=tuple(results),
-        score=None if undecided or nothing_to_score else _total(result.points for result in results),
-        max_score=_total(result.max_points for result in results),
-    )
+    marked = replace(report, checks=tuple(results), max_score=_total(result.max_points for result in results))
+    nothing_to_score = not report.parts and asked is None and all(result.status != "failed" for result in results)
+    if nothing_to_score or _undecided(marked):
+        return replace(marked, score=None)
+    return replace(marked, score=_total(result.points for result in results))
 
 
 def for_student(report: Report) -> Report:
     """A scored report without its seed and hidden checks. The score is that of the visible checks."""
-    hidden = {result.id: result for result in report.checks if result.visibility == "hidden"}
+    hidden = [result for result in report.checks if result.visibility == "hidden"]
     if not hidden:
         return replace(report, seed=None)
-    names = re.compile("|".join(rf"\b{re.escape(id)}\b" for id in hidden))
-    visible = [_without(names, result) for result in report.checks if result.id not in hidden]
-    if any(result.blocked_by == HIDDEN for result in visible):
-        message = "A hidden check did not pass, and the checks that depend on it earn no points."
-        visible.append(Result(id=HIDDEN, title="The hidden prerequisites hold.", status="failed", message=message))
-    only_hidden_errors = {result.visibility for result in report.checks if result.status == "error"} == {"hidden"}
-    blocked_by_error = any(
-        result.blocked_by in hidden and hidden[result.blocked_by].status == "error" for result in report.checks
-    )
-    decided = report.score is not None or (only_hidden_errors and not blocked_by_error and report.adapter is None)
-    problem = None if decided and report.parts else report.problem
-    return replace(
+    names = re.compile("|".join(rf"\b{re.escape(result.id)}\b" for result in hidden))
+    visible = [_without(names, result) for result in report.checks if result.visibility == "visible"]
+    graded = replace(report, checks=tuple(result for result in report.checks if not result.id.startswith(WITHHELD)))
+    decided = not _undecided(graded)
+    shown = replace(
         report,
         seed=None,
-        checks=tuple(result for result in visible if decided or result.id != HIDDEN),
+        checks=tuple(visible),
         hidden=len(hidden),
-        problem=(problem and names.sub("a hidden check", problem)) or (None if decided else "There is no verdict."),
+        problem=report.problem and names.sub("a hidden check", report.problem),
         score=_total(result.points for result in visible) if decided else None,
         max_score=_total(result.max_points for result in visible),
     )
+    if not shown.ok or shown.score == shown.max_score:
+        return shown
+    if not decided:
+        return replace(shown, problem="A hidden check could not be decided.")
+    message = "A hidden check did not pass, and the checks that depend on it earn no points."
+    notice = Result(id=HIDDEN, title="The hidden prerequisites hold.", status="failed", message=message)
+    return replace(shown, checks=(*visible, notice))
 
 
 class _Marking:
@@ -119,6 +112,12 @@ class _Marking:
         return next((id for id in needed if not self._holds(id)), None)
 
 
+def _undecided(report: Report) -> bool:
+    """Whether the fault may be ours. A problem with no part to check is not that: there is nothing to earn."""
+    errors = any(result.status == "error" for result in report.checks)
+    return errors or report.adapter is not None or bool(report.problem and report.parts)
+
+
 def _unreported(criterion: Criterion, report: Report) -> Result:
     """The result of a check about which the findings say nothing."""
     absent = not report.parts or not set(criterion.parts) <= set(report.parts)
@@ -143,12 +142,12 @@ def _incomplete(report: Report, asked: Collection[str]) -> list[Result]:
 def _withheld(name: str) -> Result:
     """Keeps a copy of the assignment that lacks a hidden check file from giving a final score."""
     message = f"The hidden check file {name} is missing."
-    return Result(id=f"assignment.{name}", title=name, status="error", message=message, visibility="hidden")
+    return Result(id=f"{WITHHELD}.{name}", title=name, status="error", message=message, visibility="hidden")
 
 
 def _without(names: re.Pattern[str], result: Result) -> Result:
     if result.blocked_by and names.fullmatch(result.blocked_by):
-        return replace(result, blocked_by=HIDDEN, message="It depends on a hidden check, which did not pass.")
+        return replace(result, blocked_by="a hidden check", message="It depends on a hidden check, which did not pass.")
     cause = result.cause and names.sub("a hidden check", result.cause)
     return replace(result, message=names.sub("a hidden check", result.message), cause=cause)
 

@@ -11,12 +11,13 @@ from pathlib import Path
 import msgspec
 
 from checks.catalogue import CHECKS, PARTS
-from verifier.assignment import Terms, load_assignment, require_known
+from verifier.assignment import load_assignment
 from verifier.errors import InputError
 from verifier.handout import stubs
 from verifier.platforms.wheel import build_wheel, extra_packages
 from verifier.render.pages import render_file
 from verifier.rubric import checks_of, make_rubric, shares
+from verifier.terms import Terms, require_known
 
 DEFAULT_PRESET = "smo"
 TOTAL = 100

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from importlib import metadata, resources
 from pathlib import Path
 
-from verifier.assignment import Terms
+from verifier.terms import Terms
 
 PACKAGES = ("reference", "checks", "verifier", "student_template")
 WHEEL = "Wheel-Version: 1.0\nGenerator: svm-verifier\nRoot-Is-Purelib: true\nTag: py3-none-any\n"

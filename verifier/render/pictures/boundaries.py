@@ -40,7 +40,7 @@ def perceptron(result: Result) -> Picture:
             raise ValueError("the run takes too long for a picture")
         return _expansion(result, run.alpha, run.b)
 
-    return _picture(result, "An ordinary perceptron, row after row", textbook, margins=False)
+    return _picture(result, "A textbook perceptron", textbook, margins=False)
 
 
 def _picture(result: Result, title: str, train: Callable[[Array, Array], Score], margins: bool) -> Picture:
@@ -55,13 +55,14 @@ def _picture(result: Result, title: str, train: Callable[[Array, Array], Score],
         "Yours": attempt(lambda: numbers(_theirs(result)(grid), -1)),
         title: attempt(lambda: numbers(train(X, y)(grid), -1)),
     }
+    drawable = {name: f for name, f in surfaces.items() if f is not None}
+    heights = span(np.concatenate([[-1, 1], *drawable.values()]))
     panels = {}
-    for name, f in surfaces.items():
-        if f is not None:
-            plot = _plane(axes, f, margins) if len(axes) == 2 else _line(axes[0], f, margins)
-            panels[name] = _with_points(plot, X, y, result.rows if name == "Yours" else ())
+    for name, f in drawable.items():
+        plot = _plane(axes, f, margins) if len(axes) == 2 else _line(axes[0], f, heights, margins)
+        panels[name] = _with_points(plot, X, y, result.rows if name == "Yours" else ())
     caption = "Circles are +1 and squares -1, each with its row number. Blue is where f > 0, and orange where f < 0."
-    caption += " Dashes mark the margins, f = ±1." if margins else ""
+    caption += " Dashes mark the margins, where f is ±1." if margins else ""
     caption += " Red rings mark the rows that break the claim." if result.rows and "Yours" in panels else ""
     return Picture(panels, caption)
 
@@ -99,9 +100,10 @@ def _plane(axes: list[Array], f: Array, margins: bool) -> Plot:
     return plot
 
 
-def _line(x: Array, f: Array, margins: bool) -> Plot:
-    """With one feature there is room for the score itself."""
-    plot = Plot(span(x, 0), span([*f, -1, 1], 0.2), "x", "f(x)")
+def _line(x: Array, f: Array, shared: Span, margins: bool) -> Plot:
+    """With one feature there is room for the score itself, on the other panel's scale unless that would flatten it."""
+    own = span([*f, -1, 1])
+    plot = Plot(span(x, 0), shared if np.ptp(shared) < 4 * np.ptp(own) else own, "x", "f(x)")
     for colour, part in ((BLUE, f.clip(min=0)), (ORANGE, f.clip(max=0))):
         plot.area([[(x[0], 0), *zip(x, part, strict=True), (x[-1], 0)]], colour)
     plot.line([(x[0], 0), (x[-1], 0)], GREY, 1)

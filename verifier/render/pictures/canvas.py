@@ -76,7 +76,8 @@ class Plot:
 
     def label(self, point: ArrayLike, words: str, colour: str = INK, below: bool = False) -> None:
         x, y = self._pixels(point)
-        self.marks.append(text(x, y + (20 if below else -13), words, colour=colour))
+        written = text(x, y + (20 if below else -13), words, colour=colour)
+        self.marks.append(f'<g stroke="#fff" stroke-width="3" paint-order="stroke">{written}</g>')
 
     def finish(self) -> Markup:
         frame = f'x="{LEFT}" y="{TOP}" width="{SIDE}" height="{SIDE}"'
