@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import copy
+import warnings
 from collections.abc import Collection, Iterator
 
 OPERATORS: dict[type, tuple[type, ...]] = {
@@ -39,15 +40,27 @@ def cut_out(source: str, function: str, template: Collection[str]) -> str:
 
 
 def mutants_of(source: str) -> Iterator[str]:
-    """Every source that differs from this one by one slip."""
+    """Every valid source that differs from this one by one slip."""
     tree = ast.parse(source)
     known = _names(tree) | {"min", "max"}
     for parent in list(ast.walk(tree)):
         for field, value in ast.iter_fields(parent):
             for variant in _variants(value, known):
                 setattr(parent, field, variant)
-                yield ast.unparse(ast.fix_missing_locations(tree)) + "\n"
+                mutant = ast.unparse(ast.fix_missing_locations(tree)) + "\n"
+                if _compiles(mutant):
+                    yield mutant
             setattr(parent, field, value)
+
+
+def _compiles(source: str) -> bool:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(source, "mutant", "exec")
+    except SyntaxError:
+        return False
+    return True
 
 
 def _defines(statement: ast.stmt) -> set[str]:
