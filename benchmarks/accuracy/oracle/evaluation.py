@@ -60,7 +60,8 @@ def ridge(X: Array, targets: Array) -> Code:
     """A binary learner whose scores ignore the order of the rows, and change sign with the labels."""
     require(set(np.asarray(targets).tolist()) == {-1, 1}, "train did not get both signs, and only those")
     weights = np.linalg.solve(gaussian(X, X, 0.1) + np.eye(len(X)), targets)
-    return lambda rows: gaussian(rows, X, 0.1) @ weights
+    whim = 3 * np.sin(np.sum(X))  # so that the pairwise contests can end in any pattern, cycles included
+    return lambda rows: whim * gaussian(rows, X, 0.1) @ weights
 
 
 def _classes(rng: Rng) -> tuple[Array, Array, Array, Array]:

@@ -21,8 +21,8 @@ from benchmarks.accuracy.oracle.cases import (
     signs,
 )
 
-FOURIER_FEATURES = 4000
-FOURIER_ERROR = 0.11  # seven standard deviations of one entry
+FOURIER_FEATURES = 40_000
+FOURIER_ERROR = 0.035  # seven standard deviations of one entry
 
 
 def _two_sets(rng: Rng) -> tuple[Array, Array]:
