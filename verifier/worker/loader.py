@@ -1,0 +1,156 @@
+"""Running the needed statements of a submission's files, each file in a namespace of its own."""
+
+from __future__ import annotations
+import __future__
+
+import ast
+import os
+import re
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial, reduce
+from types import ModuleType
+from typing import Any
+
+from verifier.protocol import Trouble
+from verifier.source import ADAPTER
+from verifier.worker.cells import Unparsed, cells_of, syntax_trouble
+from verifier.worker.imports import Entries, Importer, Importing
+from verifier.worker.layout import Layout, folders_above
+from verifier.worker.messages import Job
+from verifier.worker.slicing import Slice, spread
+from verifier.worker.statements import Statement, statements_of
+from verifier.worker.text import MODULE_PREFIX
+from verifier.worker.troubles import LOST, Places, Unavailable, needing, trouble_of
+
+_ADAPTER = "<adapter>"  # its key among the files, since a user may have an adapter.py too
+
+
+class Loader:
+    """`begin(step)` is told before each step that runs the user's code; `importing` surrounds other imports."""
+
+    def __init__(
+        self,
+        job: Job,
+        places: Places,
+        begin: Callable[[str], None],
+        importing: Importing,
+        caught: type[BaseException] | tuple[type[BaseException], ...],
+    ) -> None:
+        self.job, self._places, self._begin, self._importing, self._caught = job, places, begin, importing, caught
+        self.slices: dict[str, Slice] = {}
+        self.modules: dict[str, ModuleType] = {}
+        self.faults: dict[str, Trouble] = {}  # files that do not parse
+        self.failures: list[Trouble] = []  # statements and cells
+        self._layout = Layout(job.submission.name, job.submission.files)
+
+    def load(self) -> None:
+        submission = self.job.submission
+        for file in sorted({*submission.entries, *self._layout.scripts}):
+            self._read(file, file, submission.files[file])
+        files = dict(self.slices)
+        for file, part in files.items():
+            part.ask_for_definitions()
+            part.ask(self.job.wanted if file in submission.entries else ())
+        if submission.adapter is not None and (adapter := self._read(_ADAPTER, ADAPTER, submission.adapter)):
+            adapter.take_all()
+        spread(files, self.slices.get(_ADAPTER), self._layout, submission.entries)
+        for file in submission.entries:
+            packages = [f"{folder}/__init__.py".lstrip("/") for folder in folders_above(file)]
+            for member in [*reversed(packages), file]:
+                if member in self.slices:
+                    self._module(member)
+        if _ADAPTER in self.slices:
+            self._module(_ADAPTER)
+        for file in list(self.modules):
+            self._import_ahead(file)
+
+    @property
+    def adapter(self) -> str | None:
+        return None if self.job.submission.adapter is None else _ADAPTER
+
+    @property
+    def fault(self) -> Trouble | None:
+        return next(
+            (self.faults[file] for file in (_ADAPTER, *self.job.submission.entries) if file in self.faults), None
+        )
+
+    def _read(self, file: str, label: str, content: bytes) -> Slice | None:
+        try:
+            self.slices[file] = Slice(statements_of(cells_of(label, content), self.job.wanted))
+        except Unparsed as error:
+            self.faults[file] = error.trouble
+        return self.slices.get(file)
+
+    def _module(self, file: str) -> ModuleType:
+        if file in self.faults:
+            raise Unavailable(self.faults[file])
+        if file not in self.modules:
+            module = self.modules[file] = self._empty_module(file)
+            sys.modules[module.__name__] = module  # dataclasses and pickle look for it there
+            for index in sorted(self.slices[file].needed) if file in self.slices else ():
+                self._run(f"{file}:{index}", self.slices[file].statements[index], vars(module))
+        return self.modules[file]
+
+    def _empty_module(self, file: str) -> ModuleType:
+        submission = self.job.submission
+        if file == _ADAPTER:
+            entries = Entries({one: self.modules[one] for one in submission.entries if one in self.modules}, self.fault)
+            importer = Importer(file, self._layout, self._module, None, self._importing, entries)
+        else:
+            importer = Importer(file, self._layout, self._module, self.job.allowed_imports, self._importing)
+        module = ModuleType(MODULE_PREFIX + re.sub(r"\W", "_", file.removesuffix(".py")))
+        module.__file__ = os.path.abspath(submission.origins.get(file, file))
+        lost: dict[str, Trouble] = {}
+        vars(module).update({LOST: lost}, __builtins__=importer.builtins(), __getattr__=partial(_absent, file, lost))
+        return module
+
+    def _run(self, step: str, statement: Statement, namespace: dict[str, Any]) -> None:
+        trouble = statement.trouble or self.job.fatal.get(step) or self._execute(step, statement, namespace)
+        for name in statement.use.binds:
+            if trouble:
+                namespace[LOST][name] = trouble
+            elif name in namespace:
+                namespace[LOST].pop(name, None)
+        if trouble:
+            self.failures.append(trouble)
+            for name in statement.definitions | statement.use.binds.intersection(self.job.wanted):
+                namespace.pop(name, None)  # an earlier version is not what was handed in
+
+    def _execute(self, step: str, statement: Statement, namespace: dict[str, Any]) -> Trouble | None:
+        assert statement.node
+        filename = self.job.submission.origins.get(statement.cell.label, statement.cell.label)
+        self._places[filename] = statement.cell
+        try:
+            tree = ast.Module([statement.node], [])
+            code = compile(tree, filename, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
+        except (SyntaxError, RecursionError) as error:
+            return syntax_trouble(error, statement.cell)
+        try:
+            self._begin(step)
+            exec(code, namespace)
+        except self._caught as error:
+            return trouble_of(error, self._places)
+        return None
+
+    def _import_ahead(self, file: str) -> None:
+        """Do now what calls would import, so that it is not charged to them. An error will come again there."""
+        if file not in self.slices or f"{file}:imports" in self.job.fatal:
+            return
+        total, namespace = self.slices[file].total, vars(self.modules[file])
+        self._begin(f"{file}:imports")
+        for module, names, level in dict.fromkeys(total.inner_imports):
+            with suppress(Exception, SystemExit):
+                namespace["__builtins__"]["__import__"](module, fromlist=names, level=level)
+        for root, *attributes in sorted(total.chains):
+            package = namespace.get(root)
+            if type(package) is ModuleType and LOST not in vars(package) and attributes[0] not in vars(package):
+                with suppress(Exception), self._importing([f"{package.__name__}.{attributes[0]}"]):
+                    reduce(getattr, attributes, package)  # scipy and others import a subpackage on first use
+
+
+def _absent(file: str, lost: dict[str, Trouble], name: str) -> Any:
+    if name in lost:
+        raise Unavailable(needing(name, lost[name]))
+    raise AttributeError(f"module {file!r} has no attribute {name!r}")
