@@ -30,6 +30,7 @@ FLAT = 1e-14  # the least curvature, as a share of the kernel's scale: a flat pa
 SEPARABILITY_ROWS = 1024
 
 
+@np.errstate(over="ignore", invalid="ignore")  # an overflow is raised as an error
 def smo(
     X: ArrayLike,
     y: ArrayLike,
