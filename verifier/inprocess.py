@@ -37,6 +37,7 @@ from verifier.worker.text import MODULE_PREFIX
 from verifier.worker.troubles import OUT_OF_TIME, Stop
 
 Source = Submission | Mapping[str, Callable[..., Any]]
+_Globals = tuple[Any, Any, int]  # the two global generators' states, and the recursion limit
 _decode = msgpack.Decoder(ext_hook=wire.answer_from_wire).decode
 _ONE_AT_A_TIME = threading.RLock()  # the patches hold for the whole process
 
@@ -83,16 +84,13 @@ class _TimedSession(Session):
             signal.signal(signal.SIGVTALRM, handler)
 
     def _interrupt(self, number: int, frame: FrameType | None) -> None:
+        """Interrupt only the user's code, whose file may also be the one that called the verifier."""
+        in_users_code = False
         while frame:
-            if frame.f_code.co_filename in self.places and frame.f_back and self._is_below_us(frame):
+            in_users_code |= frame.f_code.co_filename in self.places
+            if in_users_code and frame.f_code in (Session.load.__code__, Session.answers.__code__):
                 raise Stop(Trouble("timeout", OUT_OF_TIME))
             frame = frame.f_back
-
-    def _is_below_us(self, frame: FrameType | None) -> bool:
-        """The user's file may also be the one that called the verifier."""
-        while frame and frame.f_code not in (Session.load.__code__, Session.answers.__code__):
-            frame = frame.f_back
-        return frame is not None
 
 
 class InProcessRunner:
@@ -113,7 +111,7 @@ class InProcessRunner:
     def _load(self) -> None:
         self._session = _TimedSession()
         self._modules: dict[str, ModuleType] = {}
-        self._generators: tuple[Any, Any] | None = None
+        self._globals: _Globals | None = None
         with self._running(self._settings.cpu_seconds):
             if isinstance(self._source, Submission):
                 self.inventory = self._session.load(Job(self._source, self._wanted, self._settings.allowed_imports))
@@ -128,11 +126,10 @@ class InProcessRunner:
         with _ONE_AT_A_TIME, warnings.catch_warnings(), np.errstate(all="ignore"), ExitStack() as stack:
             warnings.simplefilter("ignore")
             stack.callback(sys.path.__setitem__, slice(None), sys.path[:])
-            stack.callback(sys.setrecursionlimit, sys.getrecursionlimit())
-            stack.callback(self._put_away, _generators())
+            stack.callback(self._put_away, _globals())
             sys.modules.update(self._modules)
-            if self._generators:
-                _set_generators(self._generators)
+            if self._globals:
+                _set_globals(self._globals)
             _patch(stack, self._session.randomness.patches())
             if not isinstance(getattr(sys.gettrace(), "__self__", None), bdb.Bdb):
                 self._hush(stack.enter_context(ExitStack()))
@@ -153,19 +150,20 @@ class InProcessRunner:
         _patch(stack, [*PATCHES, (sys, "stdin", io.StringIO()), (sys, "breakpointhook", debug)])
         stack.enter_context(self._session.timer())
 
-    def _put_away(self, callers_generators: tuple[Any, Any]) -> None:
+    def _put_away(self, callers: _Globals) -> None:
         self._modules = {name: sys.modules.pop(name) for name in list(sys.modules) if name.startswith(MODULE_PREFIX)}
-        self._generators = _generators()
-        _set_generators(callers_generators)
+        self._globals = _globals()
+        _set_globals(callers)
 
 
-def _generators() -> tuple[Any, Any]:
-    return random.getstate(), np.random.get_state()
+def _globals() -> _Globals:
+    return random.getstate(), np.random.get_state(), sys.getrecursionlimit()
 
 
-def _set_generators(states: tuple[Any, Any]) -> None:
+def _set_globals(states: _Globals) -> None:
     random.setstate(states[0])
     np.random.set_state(states[1])
+    sys.setrecursionlimit(states[2])
 
 
 def _patch(stack: ExitStack, patches: list[Patch]) -> None:

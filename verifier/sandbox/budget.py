@@ -18,7 +18,7 @@ MIN_WALL_SECONDS = 120.0
 _WALL_FACTOR = 30
 _MIN_SLEEP_SECONDS = 1.0
 _MAX_WRITTEN_BYTES = 2**30
-_REFERENCE_SECONDS = 0.005  # the loop below, on the machine for which budgets are stated
+_REFERENCE_SECONDS = 0.006  # the loop below, on the machine for which budgets are stated
 _WAITING = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
 
 

@@ -17,7 +17,7 @@ from verifier.protocol import Trouble
 from verifier.sandbox.budget import TICK, Watch
 from verifier.sandbox.launch import Process
 from verifier.source import ADAPTER, Submission
-from verifier.worker.cells import Unparsed, cells_of
+from verifier.worker.cells import Cell, Unparsed, cells_of
 from verifier.worker.messages import LENGTH, MAX_FRAME, Answer, Began, Loaded, Message, Needs, Ready
 from verifier.worker.text import one_line
 
@@ -47,6 +47,9 @@ class Connection:
     def close(self) -> None:
         self._process.end()
         self._process.channel.close()
+
+    def is_orphaned(self) -> bool:
+        return self._process.orphaned(0)
 
     def send(self, data: bytes) -> None:
         """The bytes go out while `receive` waits, so that a worker that does not read is timed like any other."""
@@ -124,7 +127,7 @@ class Connection:
     def _death(self) -> Trouble:
         if self._buffer.startswith(_CRASH_REPORT):
             return _crash(self._buffer.decode("ascii", "replace"), self._submission)
-        if self._process.orphaned():
+        if self._process.orphaned(0.02):
             return Trouble("undecided", "The process that starts workers was killed", cause="Try again.")
         return GARBAGE if self._buffer else Trouble("crash", "The interpreter died, or its channel was closed")
 
@@ -140,7 +143,7 @@ def _crash(report: str, submission: Submission) -> Trouble:
     """Read what faulthandler wrote: the signal, then the frames, innermost first and in ASCII."""
     reason = report.partition("\n")[0][len(_CRASH_REPORT) :]
     trouble = Trouble("crash", one_line(f"The interpreter crashed: {reason}"))
-    cells = {}
+    cells: dict[str, Cell] = {}
     for name, content in {
         **submission.files,
         ADAPTER: submission.adapter or submission.files.get(ADAPTER, b""),

@@ -39,7 +39,7 @@ class FileRules:
         self._shared = Ruleset(handled_fs=AccessFS.READ_FILE | AccessFS.REFER, handled_net=AccessNet.NONE)
         self._shared.allow_path(folder, AccessFS.READ_FILE | AccessFS.REFER)
         hidden = _our_folders()
-        for path in ("/proc", os.devnull, *(path for root in roots for path in _without(root, hidden))):
+        for path in ["/proc", os.devnull, *(str(path) for root in roots for path in _without(root, hidden))]:
             with suppress(FileNotFoundError, PermissionError):
                 self._shared.allow_path(path, AccessFS.READ_FILE)
 

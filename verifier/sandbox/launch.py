@@ -31,7 +31,7 @@ class Process(NamedTuple):
     pid: int
     channel: socket.socket
     end: Callable[[], None]
-    orphaned: Callable[[], bool]  # whether it died because its parent did
+    orphaned: Callable[[float], bool]  # whether its parent is dead, or dies within so many seconds
 
 
 class Spawner:
@@ -64,7 +64,7 @@ class Spawner:
             child.communicate()
             python.remove(scratch)
 
-        return Process(child.pid, channel, end, lambda: False)
+        return Process(child.pid, channel, end, lambda seconds: False)
 
 
 class Forker:
@@ -120,10 +120,10 @@ class Forker:
             with self._lock, suppress(OSError):
                 control.send(json.dumps(["end", pid]).encode())
 
-        def orphaned() -> bool:
+        def orphaned(seconds: float) -> bool:
             assert parent
             with suppress(subprocess.TimeoutExpired):
-                parent.wait(0.005)
+                parent.wait(seconds)
             return parent.returncode is not None
 
         return Process(pid, channel, end, orphaned)

@@ -69,6 +69,8 @@ class SandboxRunner:
         self._connection, self._used = None, False
 
     def _call(self, target: Target, calls: Sequence[Call], cpu_seconds: float, outcomes: list[Outcome]) -> None:
+        if self._connection and self._connection.is_orphaned():
+            self.close()
         connection = self._connection or self._connect()
         self._used = True
         budget = cpu_seconds * min(max(self._loaded.allowance, 1), _MAX_ALLOWANCE)

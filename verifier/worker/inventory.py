@@ -2,43 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from verifier.protocol import Definition, Inventory, Trouble
 from verifier.source import ADAPTER
 from verifier.worker.describe import describe
 from verifier.worker.loader import Loader
-from verifier.worker.statements import Statement, is_stub
+from verifier.worker.statements import is_stub
 from verifier.worker.text import MAX_NOTICES, one_line
 from verifier.worker.troubles import LOST
 
 
 def take_inventory(loader: Loader) -> Inventory:
-    wanted = loader.job.wanted
     definitions: list[Definition] = []
     stubs: list[str] = []
     unloaded: dict[str, Trouble] = {}
     adapted: set[str] = set()
-    for file in filter(loader.modules.__contains__, (loader.adapter, *loader.job.submission.entries)):
-        assert file
+    for file in (one for one in (loader.adapter, *loader.job.submission.entries) if one and one in loader.modules):
         namespace = vars(loader.modules[file])
-        is_adapter = file == loader.adapter
-        own = _definitions(loader, file) if is_adapter or not loader.adapter else {}
-        for name in dict.fromkeys([*own, *wanted]):
-            if name in adapted:
-                continue
-            if callable(namespace.get(name)):
-                statement = _origin(loader, file, name)
-                imported = statement is None or statement not in loader.slices[file].statements
-                if statement and is_stub(statement.node):
-                    stubs.append(name)
-                else:
-                    text = statement.text if statement else f"{getattr(namespace[name], '__module__', '')}.{name}"
-                    label = ADAPTER if is_adapter else file
-                    definitions.append(describe(label, name, namespace[name], text, imported and not is_adapter))
-            elif name in namespace[LOST]:
-                unloaded.setdefault(name, namespace[LOST][name])
-        if is_adapter:
+        for name in (one for one in _names_to_list(loader, file) if one not in adapted):
+            if not callable(namespace.get(name)):
+                if name in namespace[LOST]:
+                    unloaded.setdefault(name, namespace[LOST][name])
+            elif definition := _definition(loader, file, name, namespace[name]):
+                definitions.append(definition)
+            else:
+                stubs.append(name)
+        if file == loader.adapter:
             adapted = {definition.name for definition in definitions} | unloaded.keys()
     defined = {definition.name for definition in definitions}
     return Inventory(
@@ -50,31 +41,21 @@ def take_inventory(loader: Loader) -> Inventory:
     )
 
 
-def _definitions(loader: Loader, file: str) -> dict[str, Statement]:
-    """The functions and classes that a file made, and that no later import replaced."""
+def _names_to_list(loader: Loader, file: str) -> list[str]:
     part = loader.slices[file]
-    found: dict[str, Statement] = {}
-    for index in sorted(part.needed):
-        statement = part.statements[index]
-        for name in statement.use.packages.keys() & found.keys():
-            del found[name]
-        found.update(dict.fromkeys(sorted(statement.definitions), statement))
-    return found
+    own = [name for index in sorted(part.needed) for name in sorted(part.statements[index].definitions)]
+    return list(dict.fromkeys([*(own if loader.adapter in (None, file) else ()), *loader.job.wanted]))
 
 
-def _origin(loader: Loader, file: str, name: str) -> Statement | None:
-    """The statement that made a callable, in whichever of the user's files. None if a library did."""
-    value = vars(loader.modules[file])[name]
-    for home in dict.fromkeys([file, *loader.modules]):
-        part, namespace = loader.slices.get(home), vars(loader.modules[home])
-        if part is None:
-            continue
-        binders = {bound: part.statements[i] for i in sorted(part.needed) for bound in part.statements[i].use.binds}
-        for alias in (name, *binders):
-            binder = binders.get(alias) if namespace.get(alias) is value else None
-            if binder and (alias in binder.definitions or alias not in binder.use.packages):
-                return binder
-    return None
+def _definition(loader: Loader, file: str, name: str, value: Callable[..., Any]) -> Definition | None:
+    """None for a stub."""
+    maker = loader.makers.get(id(value))
+    if maker and is_stub(maker.statement.node):
+        return None
+    text = maker.statement.text if maker else f"{getattr(value, '__module__', '')}.{name}"
+    if file == loader.adapter:
+        return describe(ADAPTER, name, value, text)
+    return describe(file, name, value, text, imported=not maker or maker.file != file)
 
 
 def _notices(loader: Loader) -> Iterator[str]:
@@ -84,13 +65,10 @@ def _notices(loader: Loader) -> Iterator[str]:
         assert first.node
         where, code = first.cell.place(first.node.lineno)
         yield f"Top-level code that no definition needs was not run, starting at {where}: {code}"
-    for trouble in (statement.trouble for part in parts for statement in part.statements):
-        if trouble:
-            yield f"A cell does not parse and was left out ({trouble.where}): {trouble.message}"
-    for trouble in [*loader.failures, *(loader.faults.get(file) for file in loader.job.submission.entries)]:
-        if (
-            trouble
-            and trouble is not loader.fault
-            and not (trouble.kind == "syntax" and ", cell " in str(trouble.where))
-        ):
+    broken = [statement.trouble for part in parts for statement in part.statements if statement.trouble]
+    for cell in broken:
+        yield f"A cell does not parse and was left out ({cell.where}): {cell.message}"
+    told = {None, loader.fault, *broken}
+    for trouble in [*loader.failures, *map(loader.faults.get, loader.job.submission.entries)]:
+        if trouble and trouble not in told:
             yield f"Loading went on past {trouble.where or 'a statement'}: {trouble.message}"

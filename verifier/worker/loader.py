@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial, reduce
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from verifier.protocol import Trouble
 from verifier.source import ADAPTER
@@ -25,6 +25,14 @@ from verifier.worker.text import MODULE_PREFIX
 from verifier.worker.troubles import LOST, Places, Unavailable, needing, trouble_of
 
 _ADAPTER = "<adapter>"  # its key among the files, since a user may have an adapter.py too
+
+
+class Maker(NamedTuple):
+    """The statement that made a callable."""
+
+    file: str
+    statement: Statement
+    value: Any  # kept, so that its id stays its own
 
 
 class Loader:
@@ -43,6 +51,7 @@ class Loader:
         self.modules: dict[str, ModuleType] = {}
         self.faults: dict[str, Trouble] = {}  # files that do not parse
         self.failures: list[Trouble] = []  # statements and cells
+        self.makers: dict[int, Maker] = {}  # by the callable's id
         self._layout = Layout(job.submission.name, job.submission.files)
 
     def load(self) -> None:
@@ -90,7 +99,7 @@ class Loader:
             module = self.modules[file] = self._empty_module(file)
             sys.modules[module.__name__] = module  # dataclasses and pickle look for it there
             for index in sorted(self.slices[file].needed) if file in self.slices else ():
-                self._run(f"{file}:{index}", self.slices[file].statements[index], vars(module))
+                self._run(file, index, vars(module))
         return self.modules[file]
 
     def _empty_module(self, file: str) -> ModuleType:
@@ -106,7 +115,10 @@ class Loader:
         vars(module).update({LOST: lost}, __builtins__=importer.builtins(), __getattr__=partial(_absent, file, lost))
         return module
 
-    def _run(self, step: str, statement: Statement, namespace: dict[str, Any]) -> None:
+    def _run(self, file: str, index: int, namespace: dict[str, Any]) -> None:
+        statement = self.slices[file].statements[index]
+        earlier = {} if statement.definitions else self._definitions_to_keep(file, namespace)
+        step = f"{file}:{index}"
         trouble = statement.trouble or self.job.fatal.get(step) or self._execute(step, statement, namespace)
         for name in statement.use.binds:
             if trouble:
@@ -115,8 +127,21 @@ class Loader:
                 namespace[LOST].pop(name, None)
         if trouble:
             self.failures.append(trouble)
-            for name in statement.definitions | statement.use.binds.intersection(self.job.wanted):
+            for name in statement.definitions if statement.node else statement.use.binds.intersection(self.job.wanted):
                 namespace.pop(name, None)  # an earlier version is not what was handed in
+            return
+        for name, definition in earlier.items():
+            now = namespace.get(name)
+            if not callable(now) or (statement.use.imports and id(now) not in self.makers):
+                namespace[name] = definition
+        for name in statement.use.binds.difference(statement.use.packages) | statement.definitions:
+            if callable(namespace.get(name)):
+                self.makers.setdefault(id(namespace[name]), Maker(file, statement, namespace[name]))
+
+    def _definitions_to_keep(self, file: str, namespace: dict[str, Any]) -> dict[str, Any]:
+        """A demo often reuses a definition's name, for its result or for a library's version to compare with."""
+        used = self.slices[file].total.later.difference(self.job.wanted)
+        return {name: value for name, value in namespace.items() if id(value) in self.makers and name not in used}
 
     def _execute(self, step: str, statement: Statement, namespace: dict[str, Any]) -> Trouble | None:
         assert statement.node

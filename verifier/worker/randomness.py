@@ -26,9 +26,10 @@ class Randomness:
         self._untouched = False  # whether the mark is the state that the seed gives
         self._made = 0  # unseeded generators since the last seeding
         self._generators: list[Any] = []
-        self._twister = np.random.get_bit_generator()
-        # Reading numpy's state in place takes a small part of the time that `get_state` does.
+        self._twister = np.random.mtrand._rand._bit_generator
+        # Comparing the generators' memory takes a small part of the time that asking for their states does.
         self._numpy_state = (ctypes.c_char * _MERSENNE_TWISTER_BYTES).from_address(self._twister.ctypes.state_address)
+        self._python_state = (ctypes.c_char * _MERSENNE_TWISTER_BYTES).from_address(id(_python) + object.__basicsize__)
         self._mark = self._state()
 
     def patches(self) -> list[Patch]:
@@ -80,15 +81,15 @@ class Randomness:
     @contextmanager
     def unnoticed(self) -> Iterator[None]:
         """What happens inside leaves no trace in the generators."""
-        before = self._used, self._made, self._state()
+        before = self._used, self._made, self._numpy_state.raw, _python.getstate()
         try:
             yield
         finally:
-            self._used, self._made, (self._numpy_state.raw, python_state) = before
+            self._used, self._made, self._numpy_state.raw, python_state = before
             _python.setstate(python_state)
 
-    def _state(self) -> tuple[bytes, tuple[Any, ...]]:
-        return self._numpy_state.raw, _python.getstate()
+    def _state(self) -> tuple[bytes, bytes]:
+        return self._numpy_state.raw, self._python_state.raw
 
     def _entropy(self, bits: int) -> int:
         self._used = True

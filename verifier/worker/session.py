@@ -6,7 +6,7 @@ import builtins
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 from verifier import wire
 from verifier.protocol import Call, Inventory, Target
 from verifier.source import ADAPTER
+from verifier.worker import plans
 from verifier.worker.describe import parameters_of
 from verifier.worker.inventory import take_inventory
 from verifier.worker.loader import Loader
@@ -21,9 +22,6 @@ from verifier.worker.messages import Answer, Job
 from verifier.worker.randomness import Patch, Randomness
 from verifier.worker.troubles import LOST, Places, Unavailable, refuse_input, trouble_of
 from verifier.worker.values import is_data, to_wire
-
-with suppress(ImportError):
-    from verifier.worker import plans  # type: ignore[attr-defined]
 
 Namespace = dict[str, Any]
 PATCHES: list[Patch] = [(builtins, "input", refuse_input), (os, "_exit", sys.exit)]

@@ -12,6 +12,9 @@ from verifier.worker.statements import Statement, is_demo
 # A star import may bind any name, and these packages' settings hold for all code.
 _ALWAYS = ("*", "import sys", "import warnings", "import os")
 
+# Code that uses one of these can reach any top-level name.
+_REFLECTIVE = {"eval", "exec", "globals"}
+
 
 class Slice:
     """The needed statements of one file. It grows as more of its names are asked for."""
@@ -32,6 +35,10 @@ class Slice:
 
     def ask(self, names: Iterable[str]) -> None:
         self._follow([(name, len(self.statements)) for name in names])
+
+    def ask_for_constants(self) -> None:
+        assignments = (one for one in self.statements if isinstance(one.node, ast.Assign | ast.AnnAssign))
+        self.ask(name for one in assignments if not one.use.reads and not one.guarded for name in one.use.binds)
 
     def take_all(self) -> None:
         unguarded = [index for index, statement in enumerate(self.statements) if not statement.guarded]
@@ -55,6 +62,8 @@ class Slice:
         """A need is a name as it stands before a given statement."""
         while needs:
             name, before = needs.pop()
+            if name in _REFLECTIVE and name not in self.asked:
+                needs += [(one, before) for one in self._affecting if not is_demo(one)]
             if self.asked.get(name, -1) < before:
                 self.asked[name] = before
                 for index in self._sources(name):
@@ -104,8 +113,12 @@ def spread(slices: dict[str, Slice], adapter: Slice | None, layout: Layout, entr
                     sources = layout.files_of(file or "adapter", *found)
                 for source in sources.intersection(slices):
                     slices[source].ask(_names_taken(part, found))
+                    if not found.names and part is not adapter:  # the module itself may be handed on
+                        slices[source].ask_for_constants()
 
 
 def _names_taken(user: Slice, found: Import) -> set[str]:
     names = {name for chain in user.total.chains for name in chain[1:]}.union(found.names)
+    if found in user.total.inner_imports:
+        names |= user.total.attributes
     return names.union(user.asked) if "*" in found.names else names

@@ -73,7 +73,7 @@ class _Converter:
     def foreign_array(self, value: Any) -> Any:
         """An array or matrix of another library as an ndarray, and None for anything else."""
         if isinstance(value, np.ma.MaskedArray):
-            return np.asarray(value.astype(float).filled(np.nan))
+            return np.asarray(np.ma.filled(value.astype(float), np.nan))
         libraries = {base.__module__.partition(".")[0] for base in type(value).__mro__}
         if "scipy" in libraries and hasattr(value, "toarray"):
             if math.prod(value.shape) > self.room:
