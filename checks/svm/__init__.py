@@ -1,0 +1,1 @@
+"""The SVM: its problems, the claims about the dual and the primal, and the known slips."""

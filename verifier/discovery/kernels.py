@@ -1,0 +1,87 @@
+"""Kernel functions of other shapes: one pair of points at a time, a sigma for gamma, constants built in."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from checks import Violation
+from checks.catalogue import CHECKS, PARTS
+from checks.kernel import KernelCase
+from checks.style import Style
+from verifier import wire
+from verifier.binding import Binding
+from verifier.discovery import vocabulary as words
+from verifier.discovery.calling import KernelCall, kernel_calls
+from verifier.discovery.probes import Prober, holds
+from verifier.protocol import Definition, Plan, Step, Target
+
+SHORT_NAMES = {"c": "coef0", "r": "coef0", "d": "degree", "g": "gamma", "s": "sigma"}  # only in a kernel
+PROBES = tuple(
+    KernelCase(np.array([[1.0, 2.0], [0.5, -1.0]]), np.array([[0.0, 1.0], [1.0, 1.5], [-0.5, 0.0]]), *parameters)
+    for parameters in ((0.25, 2, 2.0), (0.75, 3, 0.5))
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class KernelFunction(Binding):
+    call: KernelCall
+    pairwise: bool
+
+    def pack(self, case: Any) -> bytes:
+        values = self.call.values(1.0 if self.call.name == "polynomial" else case.gamma, case.degree, case.coef0)
+        return wire.pack((values | {"A": case.A, "B": case.B, "pairwise": int(self.pairwise)},))
+
+    def values(self, case: Any, returned: Any) -> dict[str, Any]:
+        return {"K": returned.get("0") if isinstance(returned, dict) else None}
+
+    def describe(self) -> str | None:
+        if self.target.name == self.part.name and not self.pairwise and str(self.call) == self.call.name:
+            return None
+        return (
+            f"`{self.target.name}` is checked as {self.part.name}: {self.call}"
+            + ", one pair at a time" * self.pairwise
+            + "."
+        )
+
+
+def kernel_kind(definition: Definition) -> str | None:
+    """The template's name for the kernel that a function's name announces."""
+    name = words.mentions(words.KERNELS, definition.name)
+    is_kernel = definition.methods is None and len(definition.parameters) >= 2 and not definition.imported
+    return f"{name}_kernel" if name and is_kernel and words.mentions(words.KINDS, definition.name) is None else None
+
+
+def bind_kernel(definition: Definition, part_name: str, prober: Prober, *, announced: bool) -> Binding | None:
+    """The convention under which the function is right or, failing that, the plain one if it is surely meant.
+
+    `announced` says that the function is known to be a kernel, and not, say, a linear layer.
+    """
+    part, name = PARTS[part_name], part_name.removesuffix("_kernel")
+    first, second, *rest = definition.parameters
+    roles = {p.name: SHORT_NAMES.get(p.name) or words.role(p.name) for p in rest}
+    knobs = {key: role for key, role in roles.items() if role in ("gamma", "sigma", "degree", "coef0") and role}
+    if any(p.required and p.name not in knobs for p in rest):
+        return None
+    step = Step(definition.name, {first.name: "A", second.name: "B", **knobs})
+    target = Target(definition.file, definition.name, Plan((step,)))
+    claim = next(check.claim for check in CHECKS if part in check.on)
+
+    answering = []
+    for call in kernel_calls(name, knobs.values().__contains__):
+        for pairwise in (False, True):
+            binding = KernelFunction(part, target, Style(fixed=call.built_in), call=call, pairwise=pairwise)
+            outcomes = prober.outcomes(target, [case.under(binding.style) for case in PROBES], binding.pack)
+            try:
+                fits = [part.read(case, binding.values(case, outcome.value)) for case, outcome in outcomes]
+            except Violation:
+                continue
+            if all(holds(claim, fit) for fit in fits):
+                return binding
+            answering.append(binding)
+    # A built-in constant could be any number, and a parameter that is not understood could be anything.
+    certain = announced and len(knobs) == len(rest) and answering
+    guessed = answering and set(dict(answering[0].call.built_in)) - {"coef0"}
+    return answering[0] if certain and not guessed and (name == "rbf" or not answering[0].call.built_in) else None

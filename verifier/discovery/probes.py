@@ -1,0 +1,98 @@
+"""Small fixed problems on which a binding is tried out. They are the same for every seed, and so is the binding."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from checks import Fit, Violation
+from checks.case import Labelled
+from checks.perceptron.claims import expect_separated
+from checks.perceptron.problems import PerceptronCase
+from checks.style import Style
+from checks.svm import dual, primal
+from checks.svm.problems import DualFit, SvmCase
+from reference.kernels import LINEAR, Kernel
+from verifier.protocol import Call, Outcome, Runner, Target
+
+# Two columns and four or five rows, so that alpha, w and an augmented w differ in length.
+THROUGH_ORIGIN = (
+    ([[2, 1], [1, 3], [-1, 1], [-2, -1]], [1, 1, -1, -1]),
+    ([[1, 2], [3, 1], [2, -1], [-1, 2], [0, -2]], [-1, 1, 1, -1, 1]),
+    ([[1, 0], [2, 3], [-1, -2], [3, 1]], [-1, -1, 1, -1]),
+)
+OFF_CENTRE = (
+    ([[3, 3], [4, 3], [1, 1], [0, 1]], [1, 1, -1, -1]),
+    ([[0, 0], [1, 0], [3, 1], [2, 3], [0, 1]], [1, 1, -1, -1, 1]),
+    ([[-1, 0], [-3, -1], [-3, 1], [1, 1]], [1, -1, -1, 1]),
+    ([[0, 2], [1, 0], [-1, 1], [0, 3]], [1, -1, -1, 1]),
+)
+THREE_COLUMNS = ([[2, 1, 0], [1, 0, 3], [-1, 1, -1], [-2, -1, 1], [1, 1, 2]], [1, 1, -1, -1, 1])
+NARROW = ([[-1 / 64, 0], [1 / 64, 0], [1, 1], [-1, 1]], [-1, 1, 1, -1])  # alpha reaches any usual C
+CURVED = (
+    ([[0, 0], [1, 1], [1, 0], [0, 1]], [1, 1, -1, -1]),
+    ([[0, 1], [1, -1], [-1, 0], [1, 1], [0, 0]], [-1, -1, -1, 1, 1]),
+    ([[-1, 1], [0, 1], [1, 1], [0, -1]], [1, -1, 1, -1]),
+)
+KERNELS = {
+    "linear": (LINEAR,),
+    "rbf": (Kernel("rbf", gamma=0.25), Kernel("rbf", gamma=2.0)),
+    "polynomial": (Kernel("polynomial", degree=2, coef0=2.0), Kernel("polynomial", degree=3)),
+}
+
+
+@lru_cache(maxsize=256)
+def problems(algorithm: str, which: str, style: Style) -> tuple[Any, ...]:
+    """`which` is a kernel's name, or "origin", "wide" or "narrow" for the linear problems of that kind."""
+    special = {"origin": THROUGH_ORIGIN, "wide": [THREE_COLUMNS], "narrow": [NARROW], "linear": OFF_CENTRE}
+    data = [(np.array(X, dtype=float), np.array(y, dtype=float)) for X, y in special.get(which, CURVED)]
+    pairs = [(X, y, kernel) for kernel in KERNELS.get(which, [LINEAR]) for X, y in data]
+    if algorithm == "perceptron":
+        return tuple(PerceptronCase(*pair, max_epochs=500).under(style) for pair in pairs)
+    costs = (2.0, 0.2, 1.0, 0.125)
+    return tuple(SvmCase(*pair, C=costs[i % 4], max_iter=400).under(style) for i, pair in enumerate(pairs))
+
+
+def holds(claim: Callable[[Any], None], fit: Fit | None) -> bool:
+    try:
+        if fit is not None:
+            claim(fit)
+    except Violation:
+        return False
+    return fit is not None
+
+
+def trained(fit: Fit) -> None:
+    """The main claim, with the allowance that an approximate solver gets."""
+    if isinstance(fit.case, PerceptronCase):
+        expect_separated(fit)  # type: ignore[arg-type]
+    elif isinstance(fit, DualFit):
+        dual.expect_solved(fit)
+    else:
+        lenient = replace(fit.case, style=replace(fit.case.style, approximate=True))
+        primal.expect_optimal(type(fit)(lenient, **fit.answer))  # type: ignore[arg-type]
+
+
+class Prober:
+    """Makes each distinct call once, and none after one that hung."""
+
+    def __init__(self, runner: Runner, cpu_seconds: float) -> None:
+        self._runner, self._cpu_seconds = runner, cpu_seconds
+        self._known: dict[tuple[str, bytes], Outcome] = {}
+
+    def outcomes(
+        self, target: Target, cases: Sequence[Any], pack: Callable[[Any], bytes]
+    ) -> list[tuple[Labelled, Outcome]]:
+        pairs = []
+        for case in cases:
+            key = (repr(target), pack(case))
+            if key not in self._known:
+                self._known[key] = self._runner.call(target, [Call(key[1], 0)], self._cpu_seconds)[0]
+            pairs.append((case, outcome := self._known[key]))
+            if outcome.trouble and outcome.trouble.kind != "exception":
+                break
+        return pairs

@@ -1,0 +1,86 @@
+"""Train and query code of any shape, and send back every number that it shows. The judge decides what they mean."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from verifier.protocol import Plan, Step
+
+LARGEST = 2_000  # entries of an attribute that can still be a model's parameter rather than a log
+PROPERTIES = ("coef_", "dual_coef_", "intercept_", "w", "b", "weights", "bias", "alpha", "alphas")
+
+
+def follow(plan: Plan, lookup: Callable[[str], Any], values: dict[str, Any]) -> dict[str, Any]:
+    """Returned values are keyed by position ("0", "1"), and attributes and dict entries by name."""
+    used: list[bool] = []
+    if callable(kernel := values.get("kernel")):
+
+        def watched(A: Any, B: Any) -> Any:
+            used[:] = [True]
+            return kernel(A, B)
+
+        values["kernel"] = watched
+
+    def take(step: Step, model: Any, known: dict[str, Any]) -> Any:
+        function = getattr(model, step.name) if step.method else lookup(step.name)
+        return function(**{name: known[key] for name, key in step.arguments.items()})
+
+    if values.get("pairwise"):
+        A, B = values["A"], values["B"]
+        pairs = [[take(plan.train[0], None, values | {"A": a, "B": b}) for b in B] for a in A]
+        return {"0": np.array([[np.squeeze(value) for value in row] for row in pairs])}
+
+    model = returned = take(plan.train[0], None, values)
+    for step in plan.train[1:]:
+        returned = take(step, model, values)
+    shown = _shown(model) | _shown(returned)
+    seen = {key: numbers for key, value in shown.items() if (numbers := _numbers(value)) is not None}
+    for step in plan.predict:
+        seen["<predicted>"] = _predict(
+            lambda rows, step=step: take(step, model, shown | values | {"queries": rows}), values
+        )  # type: ignore[misc]
+    return seen | {"<kernel used>": float(bool(used))}
+
+
+def _shown(thing: Any) -> dict[str, Any]:
+    if isinstance(thing, dict):
+        return {str(key): value for key, value in thing.items()}
+    if hasattr(thing, "_asdict"):
+        return dict(thing._asdict())
+    if isinstance(thing, tuple) or (isinstance(thing, list) and _numbers(thing) is None):
+        return {str(position): value for position, value in enumerate(thing)}
+    if _numbers(thing) is not None:
+        return {"0": thing}
+    attributes = {}
+    for name in (*getattr(thing, "__dict__", ()), *getattr(thing, "__slots__", ()), *PROPERTIES):
+        with contextlib.suppress(Exception):
+            attributes[name] = getattr(thing, name)
+    return attributes
+
+
+def _numbers(value: Any) -> Any:
+    if value is None or isinstance(value, str | bytes | dict) or callable(value):
+        return None
+    try:
+        numbers = np.array(value, dtype=float)
+    except Exception:
+        return None
+    return numbers if numbers.size <= LARGEST else None
+
+
+def _predict(predictor: Callable[[Any], Any], values: dict[str, Any]) -> Any:
+    """One number for each query, whether the predictor takes many rows or one; otherwise, what went wrong."""
+    queries, complaint = values["queries"], "the predictor does not give one number for each point"
+    for ask in (lambda: predictor(queries.copy()), lambda: [predictor(row.copy()) for row in queries]):
+        try:
+            predicted = _numbers(ask())
+        except Exception as error:
+            complaint = f"the predictor raised {type(error).__name__}: {error}"[:300]
+        else:
+            if predicted is not None and predicted.size == len(queries):
+                return predicted.ravel()
+    return complaint
