@@ -1,0 +1,1 @@
+"""Grading a whole class: from the download to the gradebook."""
