@@ -61,3 +61,16 @@ class Report(Struct, frozen=True, kw_only=True):
     @property
     def ok(self) -> bool:
         return self.exit_code == 0
+
+    def __str__(self) -> str:
+        from verifier.render.terminal import render
+
+        return render(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _repr_html_(self) -> str:
+        from verifier.render.html import report_fragment
+
+        return report_fragment(self)

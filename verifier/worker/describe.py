@@ -29,7 +29,13 @@ def parameters_of(function: Callable[..., Any], skip: int = 0) -> tuple[tuple[Pa
     except (TypeError, ValueError):
         return (), True
     named = tuple(
-        Parameter(one.name, one.default is _Kind.empty, _plain(one.default), one.kind is _Kind.KEYWORD_ONLY)
+        Parameter(
+            one.name,
+            one.default is _Kind.empty,
+            _plain(one.default),
+            one.kind is _Kind.KEYWORD_ONLY,
+            one.default is not _Kind.empty and callable(one.default),
+        )
         for one in found[skip:]
         if one.kind not in (_Kind.VAR_POSITIONAL, _Kind.VAR_KEYWORD)
     )
