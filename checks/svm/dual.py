@@ -118,10 +118,10 @@ def strong_duality(fit: DualFit) -> None:
 
 @check("svm.complementary_slackness", SVM_DUAL, when=ordinary, after=[strong_duality], points=3)
 def complementary_slackness(fit: DualFit) -> None:
-    """A point with 0 < alpha < C lies on the margin, one with alpha = 0 not inside it, one with alpha = C not outside.
+    """Each point lies where its alpha says: on, inside or outside the margin.
 
-    These are the remaining KKT conditions. Once alpha is optimal they are the test of the bias: a free vector, with
-    0 < alpha < C, leaves exactly one right b.
+    0 < alpha < C means y f(x) = 1, alpha = 0 means y f(x) >= 1, and alpha = C means y f(x) <= 1. These are the
+    remaining KKT conditions. Once alpha is optimal they are the test of the bias: a free vector leaves one right b.
     """
     if not fit.has_free_vector:
         raise NotApplicable

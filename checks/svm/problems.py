@@ -55,6 +55,7 @@ class SvmCase(Labelled):
 
     @cached_property
     def _solution(self) -> Any:
+        """None unless the problem is solved in few steps."""
         try:
             solution = smo(self.X, self.y, self.kernel, self.C, tol=1e-7, max_iter=STEPS_PER_POINT * len(self.y))
         except NotSeparable:
@@ -64,7 +65,8 @@ class SvmCase(Labelled):
     @cached_property
     def optimum(self) -> DualFit:
         """One right answer. Only its objective and its w are unique."""
-        return DualFit(self, alpha=self._solution.alpha, b=self._solution.b)
+        solution = self._solution or smo(self.X, self.y, self.kernel, self.C, tol=1e-7)
+        return DualFit(self, alpha=solution.alpha, b=solution.b)
 
     @cached_property
     def curvatures(self) -> Array:

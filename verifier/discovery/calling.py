@@ -45,6 +45,7 @@ BUILT_IN: dict[str, tuple[Any, ...]] = {
     "coef0": (1.0, 0.0),
 }
 GRADIENT_STEPS = 25  # a gradient step does far less than the pair update that max_iter is sized for
+QUIET_PASSES = 0.1  # and a pass that changes nothing does far more
 GRADIENT_RATE = 0.001
 
 
@@ -89,7 +90,7 @@ class Calling:
     labels: str = next(iter(LABELS))
     regulariser: str = next(iter(LAMBDAS))
     kernels: tuple[KernelCall, ...] = field(default=())  # empty if the kernel is passed as a callable or a matrix
-    gradient: bool = False  # an SVM with a learning rate
+    budget_unit: float = 1  # an SVM's own budget for each of the template's max_iter
 
     def values(self, case: Any) -> dict[str, Any]:
         """A value for every role."""
@@ -101,6 +102,6 @@ class Calling:
         values |= call.values(kernel.gamma, kernel.degree, kernel.coef0)
         if not hasattr(case, "C"):
             return values | {"eta": case.eta, "budget": case.max_epochs}
-        budget = case.max_iter * (GRADIENT_STEPS if self.gradient else 1)
+        budget = round(case.max_iter * self.budget_unit)
         cost = {"C": case.C, "lambda": LAMBDAS[self.regulariser](case.C, n)}
         return values | cost | {"eta": GRADIENT_RATE, "budget": budget}

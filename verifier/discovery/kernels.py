@@ -70,7 +70,7 @@ def bind_kernel(definition: Definition, part_name: str, prober: Prober, *, annou
     claim = next(check.claim for check in CHECKS if part in check.on)
 
     answering = []
-    for call in kernel_calls(name, knobs.values().__contains__):
+    for call in kernel_calls(name, set(knobs.values()).__contains__):
         for pairwise in (False, True):
             binding = KernelFunction(part, target, Style(fixed=call.built_in), call=call, pairwise=pairwise)
             outcomes = prober.outcomes(target, [case.under(binding.style) for case in PROBES], binding.pack)

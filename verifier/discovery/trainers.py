@@ -16,7 +16,7 @@ from checks.style import Style
 from verifier import wire
 from verifier.binding import Binding
 from verifier.discovery import probes
-from verifier.discovery.calling import BUILT_IN, LABELS, LAMBDAS, Calling, KernelCall, kernel_calls
+from verifier.discovery.calling import BUILT_IN, GRADIENT_STEPS, LABELS, LAMBDAS, QUIET_PASSES, Calling, KernelCall, kernel_calls
 from verifier.discovery.candidates import Candidate, predictor_step
 from verifier.discovery.reading import ABSENT, FIRST, LAST, UNSTATED, Reading, readings
 from verifier.discovery.vocabulary import KERNEL_STRINGS
@@ -110,7 +110,7 @@ class Inference:
             candidate.target(),
             replace(style, template=False, textbook=textbook, fixed=fixed),
             candidate=candidate,
-            calling=Calling(gradient=candidate.algorithm == "svm" and candidate.has("eta")),
+            calling=Calling(budget_unit=_budget_unit(candidate)),
             reading=UNREAD,
         )
         self.troubles: list[Trouble] = []
@@ -275,6 +275,13 @@ class Inference:
             if complaints and not any(error in complaints[0] for error in ("NameError", "AttributeError")):
                 raise Uncertain(complaints[0])
         return replace(trainer, style=style)
+
+
+def _budget_unit(candidate: Candidate) -> float:
+    budget = candidate.parameter("budget")
+    if candidate.has("eta", "lambda"):
+        return GRADIENT_STEPS
+    return QUIET_PASSES if budget and "pass" in budget.name.lower() else 1
 
 
 def _what(unknown: str) -> str:

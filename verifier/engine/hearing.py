@@ -101,8 +101,9 @@ class Hearing:
         """Rows are shuffled as well, since some code seeds its own generator."""
         if not (miss.violation and miss.violation.chance and any(subject.random for subject in self.subjects)):
             return None
-        case, rows = miss.case.more_patient() or miss.case, miss.case.sizes["n"]
+        rows = miss.case.sizes["n"]
         for attempt in range(1, 3 if rows == 2 else LUCKY_TRIES + 1):
+            case = (attempt % 8 == 2 and miss.case.more_patient()) or miss.case  # a larger budget is slow, so is rare
             again = self.hear(case.take("n", np.random.default_rng(attempt).permutation(rows)), attempt)
             if again.violation is None:
                 return Ruling(again.replies, applies=again.applies, lucky=True)
