@@ -96,12 +96,13 @@ def answer_from_wire(code: int, data: memoryview) -> NDArray[np.float64] | Opaqu
     """Decode an array or an opaque object from a worker, or raise ValueError."""
     if code == _OPAQUE:
         return Opaque(one_line(str(data, "utf-8")))
-    if code != _FLOATS or not data or not 0 < data[0] < len(_SHAPES) or len(data) <= 4 * data[0]:
+    length = data.nbytes  # msgspec 0.19 leaves `len` at that of the whole message
+    if code != _FLOATS or not length or not 0 < data[0] < len(_SHAPES) or length <= 4 * data[0]:
         raise ValueError("not an array")
     header = _SHAPES[data[0]]
     shape = header.unpack_from(data, 1)
     size = math.prod(shape)
-    if 8 * size != len(data) - 1 - header.size or (not size and math.prod(filter(None, shape)) > 2**20):
+    if 8 * size != length - 1 - header.size or (not size and math.prod(filter(None, shape)) > 2**20):
         raise ValueError("the shape does not fit the data")
     return np.ndarray(shape, np.float64, data, 1 + header.size).copy()
 

@@ -5,7 +5,7 @@ import pytest
 
 from reference.kernels import Kernel
 from verifier import sandbox, wire
-from verifier.protocol import Call, Opaque, Target
+from verifier.protocol import Call, Opaque, Plan, Step, Target
 from verifier.sandbox import budget
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
@@ -159,6 +159,12 @@ def test_garbage_on_the_channel_is_a_crash(confined, data):
     """)
     assert code.trouble(data.hex()).kind == "crash"
     assert code.value("") == 7
+
+
+def test_a_plan_is_followed_with_the_files_names(load):
+    code = load("class Model:\n    def fit(self, rows): self.w = rows.sum(0)")
+    plan = Plan((Step("Model", {}), Step("fit", {"rows": "X"}, method=True)))
+    assert code.value({"X": np.ones((3, 2))}, name="Model", plan=plan)["w"].tolist() == [3, 3]
 
 
 def test_restart_forgets_state(load):

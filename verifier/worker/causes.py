@@ -71,6 +71,8 @@ _SYSTEM = "Checked code cannot start processes, use the network or change anythi
 def of_syntax_error(error: SyntaxError, line: str) -> str | None:
     if isinstance(error, TabError):
         return "Tabs and spaces are mixed, which only Python 2 allowed. Indent with spaces."
+    if re.match("invalid (non-printable )?character", error.msg):
+        return "Code copied from a page or a PDF often has look-alike spaces, quotes or dashes. Type the line anew."
     return next((cause for pattern, cause in _SYNTAX.items() if re.search(pattern, line)), None)
 
 

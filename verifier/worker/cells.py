@@ -6,6 +6,7 @@ import ast
 import re
 import textwrap
 import warnings
+from functools import lru_cache
 from importlib.util import decode_source
 from typing import NamedTuple
 
@@ -29,10 +30,19 @@ class Cell(NamedTuple):
     text: str
     in_notebook: bool = False
 
+    @property
+    def lines(self) -> list[str]:
+        return _lines(self.text)
+
     def place(self, line: int) -> tuple[str, str | None]:
         """The `where` and `code` of a Trouble."""
-        lines = self.text.split("\n")
+        lines = self.lines
         return f"{self.label}, line {line}", one_line(lines[line - 1]) if 0 < line <= len(lines) else None
+
+
+@lru_cache(maxsize=1)
+def _lines(text: str) -> list[str]:
+    return text.split("\n")
 
 
 class Unparsed(Exception):

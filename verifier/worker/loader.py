@@ -24,6 +24,7 @@ from verifier.worker.statements import Statement, statements_of
 from verifier.worker.text import MODULE_PREFIX
 from verifier.worker.troubles import LOST, Places, Unavailable, needing, trouble_of
 
+_NOT_IN_A_NAME = re.compile(r"\W")
 _ADAPTER = "<adapter>"  # its key among the files, since a user may have an adapter.py too
 
 
@@ -109,7 +110,7 @@ class Loader:
             importer = Importer(file, self._layout, self._module, None, self._importing, entries)
         else:
             importer = Importer(file, self._layout, self._module, self.job.allowed_imports, self._importing)
-        module = ModuleType(MODULE_PREFIX + re.sub(r"\W", "_", file.removesuffix(".py")))
+        module = ModuleType(MODULE_PREFIX + _NOT_IN_A_NAME.sub("_", file.removesuffix(".py")))
         module.__file__ = os.path.abspath(submission.origins.get(file, file))
         lost: dict[str, Trouble] = {}
         vars(module).update({LOST: lost}, __builtins__=importer.builtins(), __getattr__=partial(_absent, file, lost))
@@ -117,7 +118,7 @@ class Loader:
 
     def _run(self, file: str, index: int, namespace: dict[str, Any]) -> None:
         statement = self.slices[file].statements[index]
-        earlier = {} if statement.definitions else self._definitions_to_keep(file, namespace)
+        earlier = {} if statement.definitions else self._definitions_to_keep(file, statement, namespace)
         step = f"{file}:{index}"
         trouble = statement.trouble or self.job.fatal.get(step) or self._execute(step, statement, namespace)
         for name in statement.use.binds:
@@ -138,10 +139,12 @@ class Loader:
             if callable(namespace.get(name)):
                 self.makers.setdefault(id(namespace[name]), Maker(file, statement, namespace[name]))
 
-    def _definitions_to_keep(self, file: str, namespace: dict[str, Any]) -> dict[str, Any]:
+    def _definitions_to_keep(self, file: str, statement: Statement, namespace: dict[str, Any]) -> dict[str, Any]:
         """A demo often reuses a definition's name, for its result or for a library's version to compare with."""
-        used = self.slices[file].total.later.difference(self.job.wanted)
-        return {name: value for name, value in namespace.items() if id(value) in self.makers and name not in used}
+        used = self.slices[file].total.later
+        at_risk = namespace if "*" in statement.use.binds else statement.use.binds
+        made = (name for name in at_risk if id(namespace.get(name)) in self.makers)
+        return {name: namespace[name] for name in made if name in self.job.wanted or name not in used}
 
     def _execute(self, step: str, statement: Statement, namespace: dict[str, Any]) -> Trouble | None:
         assert statement.node

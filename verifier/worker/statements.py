@@ -34,7 +34,7 @@ class Statement(Struct, eq=False):
 
     @property
     def text(self) -> str:
-        lines = self.cell.text.split("\n")[self.node.lineno - 1 : self.node.end_lineno] if self.node else []
+        lines = self.cell.lines[self.node.lineno - 1 : self.node.end_lineno] if self.node else []
         return "\n".join(line.rstrip() for line in lines if line.strip())
 
 
