@@ -13,6 +13,7 @@ import numpy as np
 from reference.kernels import Array, Kernel, KernelFunction
 
 TILE_ROWS, TILE_COLUMNS = 256, 512  # one tile stays in the processor's cache
+BLOCK_ROWS = 128
 FLOAT32_ROUNDING = 2.0**-24
 
 
@@ -53,35 +54,37 @@ class RowCache:
             self.right = _right_factor(X, kernel).T.astype(dtype, order="C")
         capacity = int(np.clip(megabytes * 2**20 / (len(X) * dtype.itemsize), 1, len(X)))
         self.ring = np.empty((capacity, len(X)), dtype)
+        self.block = np.empty((min(capacity, BLOCK_ROWS), len(X)), dtype)
         self.row_in_slot = np.full(capacity, -1)
         self.slot_of_row = np.zeros(len(X), dtype=int)
         self.head = 0
 
-    def times(self, rows: Array, weights: Array) -> Array:
-        """`weights @ K[rows]`."""
+    def times(self, rows: Array, weights: Array, keep: Array) -> Array:
+        """`weights @ K[rows]`. Of the rows that have to be computed, those marked in `keep` are kept."""
         weights = weights.astype(self.ring.dtype)
         slots = self.slot_of_row[rows]
-        kept = self.row_in_slot[slots] == rows
+        needed, present = weights != 0, self.row_in_slot[slots] == rows
         total = np.zeros(len(self.X), self.ring.dtype)
-        for slot, weight in zip(slots[kept], weights[kept], strict=True):
-            total += weight * self.ring[slot]
-        rows, weights = rows[~kept], weights[~kept]
-        while len(rows):
-            count = min(len(rows), len(self.ring) - self.head)
-            total += weights[:count] @ self._store(rows[:count])
-            rows, weights = rows[count:], weights[count:]
+        for i in np.flatnonzero(needed & present):
+            total += weights[i] * self.ring[slots[i]]
+        missing = np.flatnonzero(needed & ~present)
+        for start in range(0, len(missing), len(self.block)):
+            part = missing[start : start + len(self.block)]
+            block = self._compute(rows[part])
+            total += weights[part] @ block
+            for i in np.flatnonzero(keep[part]):
+                self._store(rows[part[i]], block[i])
         return total
 
-    def _store(self, rows: Array) -> Array:
-        start, stop = self.head, self.head + len(rows)
-        self.row_in_slot[start:stop], self.slot_of_row[rows] = rows, np.arange(start, stop)
-        self.head = stop % len(self.ring)
-        block = self.ring[start:stop]
-        if isinstance(self.kernel, Kernel):
-            np.matmul(_left_factor(self.X[rows], self.kernel).astype(block.dtype), self.right, out=block)
-            return _finish(block, self.kernel)
-        block[:] = self.kernel(self.X[rows], self.X)
-        return block
+    def _compute(self, rows: Array) -> Array:
+        if not isinstance(self.kernel, Kernel):
+            return self.kernel(self.X[rows], self.X)
+        left = _left_factor(self.X[rows], self.kernel).astype(self.block.dtype)
+        return _finish(np.matmul(left, self.right, out=self.block[: len(rows)]), self.kernel)
+
+    def _store(self, row: int, values: Array) -> None:
+        self.ring[self.head], self.row_in_slot[self.head], self.slot_of_row[row] = values, row, self.head
+        self.head = (self.head + 1) % len(self.ring)
 
 
 def squared_lengths(A: Any) -> Array:

@@ -49,36 +49,43 @@ def smo(
     cache = RowCache(X, kernel, cache_mb, accuracy=tol / C) if n > WORKING_SET else None
     low, high = np.minimum(C * y, 0), np.maximum(C * y, 0)
     beta, gradient = np.zeros(n), y.copy()
-    rows, steps, next_test = np.arange(0 if cache else n), 0, ROUND_STEPS
+    rows, moving = np.arange(n), np.arange(0)
+    steps, next_test = 0, ROUND_STEPS
     while True:
         rising, falling = np.where(beta < high, gradient, -np.inf), np.where(beta > low, gradient, np.inf)
         violation = rising.max() - falling.min()
         if not np.isfinite(gradient).all():
             raise ValueError("the dual overflowed: rescale the data or, if the kernel is indefinite, give a finite C")
-        if violation > tol and np.isinf(C) and steps >= min(next_test, max_iter):
-            _require_separable(X, y, kernel, beta)
+        # Below a violation of 2 the present hyperplane already separates the classes.
+        if np.isinf(C) and violation > 1 and steps >= min(next_test, max_iter):
+            _require_separable(X, y, kernel, beta, min(WORKING_SET + steps // 100, SEPARABILITY_ROWS))
             next_test *= 4
         if violation <= tol or steps >= max_iter:
             b = best_bias(y, abs(beta), y - gradient, C)
             return Solution(abs(beta), float(b), steps, bool(violation <= tol))
         if cache:
-            rows = _working_set(rising, falling)
+            rows = _working_set(rising, falling, moving)
         new, new_gradient = beta[rows], gradient[rows]
         goal = max(tol / 2, ROUND_GAIN * violation) if cache else tol
         budget = min(ROUND_STEPS, max_iter - steps)
         steps += _update_pairs(checked_gram(X[rows], kernel), new, new_gradient, low[rows], high[rows], goal, budget)
         if cache:
-            change = new - beta[rows]
-            gradient -= cache.times(rows[change != 0], change[change != 0])
+            change, free = new - beta[rows], (low[rows] < new) & (new < high[rows])
+            gradient -= cache.times(rows, change, keep=free)  # a beta on its bound seldom moves again
+            moving = rows[np.argsort(-abs(change) * free)]
         else:
             gradient = new_gradient
         beta[rows] = new
 
 
-def _working_set(rising: Array, falling: Array) -> Array:
-    """The rows that gain most by rising, and those that gain most by falling."""
-    half = WORKING_SET // 2
-    return np.union1d(np.argpartition(-rising, half)[:half], np.argpartition(falling, half)[:half])
+def _working_set(rising: Array, falling: Array, moving: Array) -> Array:
+    """The rows that gain most by rising or by falling, and half a set of those that are still on the move.
+
+    Without the latter, successive sets would undo much of one another's work.
+    """
+    count = WORKING_SET // 4
+    steepest = np.argpartition(-rising, count)[:count], np.argpartition(falling, count)[:count]
+    return np.unique(np.concatenate([*steepest, moving[: 2 * count]]))
 
 
 def _update_pairs(K: Array, beta: Array, gradient: Array, low: Array, high: Array, goal: float, budget: float) -> int:
@@ -108,8 +115,8 @@ def _update_pairs(K: Array, beta: Array, gradient: Array, low: Array, high: Arra
     return steps
 
 
-def _require_separable(X: Array, y: Array, kernel: KernelFunction, beta: Array) -> None:
+def _require_separable(X: Array, y: Array, kernel: KernelFunction, beta: Array, count: int) -> None:
     """Where the classes overlap, alphas grow without end, so the largest ones show the overlap."""
-    rows = np.argsort(-abs(beta))[:SEPARABILITY_ROWS]
+    rows = np.argsort(-abs(beta))[:count]
     if not separable(checked_gram(X[rows], kernel), y[rows]):
         raise NotSeparable

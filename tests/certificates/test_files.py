@@ -77,7 +77,8 @@ def test_class_weights_named_labels_and_outputs(tmp_path):
     assert run("-C", "1", "--weight", "x=4").exit_code == 0
     result = run("-C", "1", "--json", "out.json", "--html", "out.html")
     assert result.exit_code == 1
-    assert "class weights" in result.output and "read x as 1, y as 2, z as 0" in result.output
+    words = " ".join(result.output.split())
+    assert "class weights" in words and "read x as 1, y as 2, z as 0" in words
     record = json.loads((tmp_path / "out.json").read_text())
     assert (record["format"], record["verdict"], len(record["pairs"])) == (1, "not optimal", 3)
     assert "<circle" in (tmp_path / "out.html").read_text(encoding="utf-8")
@@ -120,6 +121,8 @@ def test_data_as_people_save_them(tmp_path, text):
         ("1,red,a\n2,green,a\n3,blue,b\n", "column 2 holds 'red'"),
         ("1 1:1\n1 1:2\n-1 1:x\n", "line 3 is not in LIBSVM's form"),
         ("1 1:1\n1 1:2 1:3\n-1 1:0\n", "line 2 repeats"),
+        ("1.5,1.5,1\n#N/A,1.5,1\n0.5,0.5,-1\n", "'#N/A' is not a plain number"),
+        ("1.5,1.5,yes\n2,1.5,yes.\n0.5,0.5,no\n", "the data have 3"),
         ("PK\0\0", "workbook"),
         ("svm_type c_svc\n", "the data come first"),
     ],

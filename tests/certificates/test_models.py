@@ -74,6 +74,15 @@ def test_pipeline_in_a_search_and_columns_by_name():
     assert certify(SVC().fit(frame, LABELS), frame[list("dcba")], LABELS).ok
 
 
+def test_renamed_labels_on_rows_that_repeat_across_classes():
+    data, labels = [[0], [0], [0], [1], [2]], [0, 1, 1, 0, 1]
+    model = SVC(C=0.1).fit(data, labels)
+    for names in ("ab", "ba"):
+        assert certify(model, data, [names[label] for label in labels]).ok
+    with pytest.raises(InputError, match="one to one"):
+        certify(SVC().fit([[0], [0]], [0, 1]), [[0], [0]], ["a", "b"])
+
+
 def test_shuffled_and_repeated_rows():
     data, labels = np.tile(X.round(), (3, 1)), np.tile(y, 3)
     order = np.random.default_rng(0).permutation(300)

@@ -113,6 +113,7 @@ def _certify(
 
     pairs = []
     causes: list[str] = []
+    worst = (False, math.inf)  # more than any pair that passes
     total = len(weights) * (len(model.classes) - 1)
     with tqdm(total=total, desc="Certifying", unit=" rows", delay=2, leave=False, disable=not progress) as bar:
         for machine in model.machines:
@@ -120,8 +121,8 @@ def _certify(
             bounds = C if math.isinf(C) else C * weights[rows]
             answer = _answer(machine, gram, placement, rows, bounds, tol, bar)
             pairs.append(judge(answer, model.classes[machine.positive], model.classes[machine.negative], rows))
-            if not answer.ok and not causes:
-                causes = list(hints(answer, model, C))
+            if pairs[-1].severity > worst:
+                worst, causes = pairs[-1].severity, list(hints(answer, model, C))
 
     indefinite = gram.indefinite(placement.rows)
     if not indefinite and not isinstance(model.kernel, Kernel) and len(weights) > SAMPLE_ROWS:

@@ -59,7 +59,7 @@ def classes_of(y: Any, rows: int) -> tuple[list[str], Array]:
     try:
         classes = sorted(set(names), key=float)
     except ValueError:
-        classes = sorted(set(names))
+        classes = sorted(set(names), key=lambda name: (name.casefold(), name))
     position = {name: code for code, name in enumerate(classes)}
     return classes, np.array([position[name] for name in names])[codes.ravel()]
 

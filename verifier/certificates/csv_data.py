@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import csv
 import re
+import unicodedata
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,6 +22,7 @@ from verifier.tables import read_rows
 
 LABEL_NAMES = ("label", "labels", "class", "target", "y")
 INDEX_NAMES = ("", "id", "index", "unnamed: 0")
+SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
 
 
@@ -56,7 +58,9 @@ def read_csv(
     columns = {column: table[:, i] for i, column in enumerate(numeric)} | {c: _one_case(w) for c, w in words.items()}
     chosen = _named_column(layout, label) if label else _label_column(layout, columns, classes)
     if others := [column for column in layout.words if column != chosen]:
-        raise InputError(f"{_title(layout, others[0])} holds {words[others[0]][0]!r}, but features must be numbers")
+        raise InputError(
+            f"{_title(layout, others[0])} holds {words[others[0]][0]!r}, but features must be numbers; remove it"
+        )
     return table[:, [column != chosen for column in numeric]], columns[chosen].tolist()
 
 
@@ -68,7 +72,7 @@ def _rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]
             row = [cell.strip() for cell in cells]
             while row and not row[-1]:
                 row.pop()
-            if row and not row[0].startswith("#"):
+            if row and not (row[0].startswith("#") and not SPREADSHEET_ERROR.fullmatch(row[0])):
                 yield reader.line_num, row
     except csv.Error as error:
         raise InputError(f"line {reader.line_num} is not CSV: {error}") from None
@@ -132,7 +136,8 @@ def _numbers(row: list[str], columns: list[int], layout: Layout, line: int) -> l
 def _one_case(cells: list[str]) -> Array:
     """Words that differ only in case are one label, spelled as it first was."""
     first: dict[str, str] = {}
-    return np.array([first.setdefault(cell.casefold(), cell) for cell in cells], dtype=object)
+    composed = (unicodedata.normalize("NFC", cell) for cell in cells)
+    return np.array([first.setdefault(cell.casefold(), cell) for cell in composed], dtype=object)
 
 
 def _named_column(layout: Layout, label: str) -> int:
@@ -146,20 +151,23 @@ def _named_column(layout: Layout, label: str) -> int:
 
 
 def _label_column(layout: Layout, columns: dict[int, Array], classes: Sequence[str] | None) -> int:
-    """The one column with as many values as there are classes; among several, the one that looks the part."""
+    """The column named so, or of words, or with a value for each class. "y" alone may be a coordinate."""
     count = len(classes) if classes else 2
-    values = {column: found for column in layout.names if len(found := set(columns[column].tolist())) == count}
+    values = {column: np.unique(columns[column]) for column in layout.names}
     tests = (
-        lambda column: column in layout.words,
+        lambda column: len(values[column]) == count,
         lambda column: layout.names[column].lower() in LABEL_NAMES,
         lambda column: column in (min(layout.names), max(layout.names)),
         lambda column: {label_name(value) for value in values[column]} == set(classes or ("-1", "1")),
     )
-    candidates = list(values)
+    named = [column for column, name in layout.names.items() if name.lower() in LABEL_NAMES and name.lower() != "y"]
+    candidates = named or layout.words or [column for column in values if len(values[column]) == count]
     for test in tests:
         candidates = list(filter(test, candidates)) or candidates
     if not candidates:
-        raise InputError(f"the model has {count} classes, but no column holds exactly {count} different labels")
+        raise InputError(
+            f"the model has {count} classes, but no column holds exactly {count} different labels; say which with --label"
+        )
     if len(candidates) > 1:
         titles = " or ".join(_title(layout, column) for column in candidates[:2])
         raise InputError(f"the labels could be in {titles}; say which with --label")

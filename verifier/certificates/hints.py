@@ -47,11 +47,11 @@ def _other_C(answer: Answer, C: float) -> str | None:
     if min(positive, negative) <= 0:
         return None
     if replace(answer, C=shares.max() * weights).ok:
-        return f"The model is optimal for C = {shares.max():.6g}, not for C = {C:.6g}."
+        return f"alpha and b are optimal for C = {shares.max():.6g}, not for C = {C:.6g}."
     if replace(answer, C=np.where(answer.y > 0, positive, negative) * weights).ok:
         return (
-            f"The model is optimal for C = {positive:.6g} on the positive class and {negative:.6g} on the negative. "
-            "Was it trained with class weights?"
+            f"alpha and b are optimal for C = {positive:.6g} on the positive class and {negative:.6g} on the negative. "
+            "Was the model trained with class weights?"
         )
     return None
 

@@ -98,16 +98,28 @@ def _place(
 
 
 def _meaning_of_labels(model: Model, prints: Fingerprints | None, codes: Array) -> Array:
-    """For each label of the data, the class that most of its support vectors have in the model."""
-    rows = prints.found_in_any_class if prints else model.listed_rows
-    assert rows is not None
-    if prints and (rows < 0).any():
-        raise InputError(f"{NOT_ITS_DATA}: {_why_not_found(prints, rows)}")
-    votes = np.zeros((len(model.classes),) * 2)
-    np.add.at(votes, (codes[rows], model.vector_classes), 1)
-    meaning = votes.argmax(axis=1)
-    if len(set(meaning)) < len(meaning):
-        raise InputError(f"{NOT_ITS_DATA}: their labels do not correspond to its classes {_some(model.classes)}")
+    """For each label of the data, the one class of the model whose support vectors all have that label."""
+    if prints and (prints.found_in_any_class < 0).any():
+        raise InputError(f"{NOT_ITS_DATA}: {_why_not_found(prints, prints.found_in_any_class)}")
+    count = len(model.classes)
+    possible = np.ones((count, count), dtype=bool)  # by label and class
+    for shift in range(count):  # try each label as the class that comes `shift` places after it
+        guess = (codes + shift) % count
+        lost = (
+            prints.find(guess, model.vector_classes) < 0 if prints else guess[model.listed_rows] != model.vector_classes
+        )
+        refuted = model.vector_classes[lost]
+        possible[(refuted - shift) % count, refuted] = False
+    meaning = np.full(count, -1)
+    for _ in range(count):
+        settled = np.flatnonzero(possible.sum(axis=1) == 1)
+        if not len(settled):
+            raise InputError(
+                f"the data's labels cannot be matched one to one with the model's classes {_some(model.classes)}; "
+                "if these are its data, give them those labels"
+            )
+        meaning[settled[0]] = possible[settled[0]].argmax()
+        possible[:, meaning[settled[0]]] = False
     return meaning
 
 
@@ -117,7 +129,7 @@ def _why_not_found(prints: Fingerprints, rows: Array) -> str:
         return f"{(rows < 0).sum()} of its {len(rows)} support vectors have another label in them"
     return (
         f"{absent} of its {len(rows)} support vectors are not among their rows. "
-        "Give the training rows, with the same columns and scaling, to at least 8 digits"
+        "Give the training rows, with the same columns in the same order and scale, to at least 8 digits"
     )
 
 

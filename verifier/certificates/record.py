@@ -74,6 +74,12 @@ class Pair:
         """The gap as a share of the primal objective."""
         return self.gap / abs(self.primal) if 0 < abs(self.primal) < math.inf else math.inf
 
+    @property
+    def severity(self) -> tuple[bool, float]:
+        """Greatest for the pair that is furthest from its optimum."""
+        kkt = self.condition("kkt")
+        return not self.ok, kkt.value / kkt.limit
+
     def condition(self, id: str) -> Condition:
         return next(condition for condition in self.conditions if condition.id == id)
 

@@ -35,7 +35,7 @@ def describe(certificate: Certificate) -> str:
 
 
 def worst_first(certificate: Certificate) -> list[Pair]:
-    return sorted(certificate.pairs, key=lambda p: (p.ok, -p.condition("kkt").value / p.condition("kkt").limit))
+    return sorted(certificate.pairs, key=lambda pair: pair.severity, reverse=True)
 
 
 def facts(certificate: Certificate) -> Iterator[tuple[str, str]]:
