@@ -30,6 +30,7 @@ submission_41:
 submission_42:
   :submitters:
   - :name: No Files
+  - :name: No Files
   :created_at: 2027-03-02 09:00:00.000000000 Z
 """
 
@@ -78,6 +79,7 @@ DOWNLOADS = {
             ("Jane Doe", "007"): FULL,
             ("王芳", "fang@example.org"): FULL,
             ("No Files", ""): EMPTY,
+            ("No Files+", ""): EMPTY,
             ("submission_43", ""): ZERO,
         },
     ),
@@ -155,6 +157,7 @@ def test_a_zip_inside_with_all_its_junk(course):
 
 def test_a_bad_archive_is_refused_for_that_student_alone(course, monkeypatch):
     monkeypatch.setattr(handin, "MAX_MEGABYTES", 1)
+    monkeypatch.setattr(handin, "MAX_ZIP_ENTRIES", 10)
     deep = RIGHT
     for name in ("svm.py", "a.zip", "b.zip", "c.zip"):
         deep = course.zipped({name: deep})
@@ -166,6 +169,8 @@ def test_a_bad_archive_is_refused_for_that_student_alone(course, monkeypatch):
         "method.zip": course.zipped({"svm.py": RIGHT}, zipfile.ZIP_BZIP2),
         "cut.zip": course.zipped({"svm.py": RIGHT})[:50],
         "deep.zip": deep,
+        "folders.zip": course.zipped({"a/" * 20_000 + "notes.txt": ""}),
+        "entries.zip": course.zipped({f"{i}.txt": "" for i in range(11)}),
         "outer/../ada/svm.py": WRONG,
     }
     course.hand_in({"ada/svm.py": RIGHT, **bad}, zipped=True)

@@ -72,6 +72,14 @@ def test_a_moodle_teams_number_is_not_a_participants(course, way):
     assert upload(course, saved(MOODLE, way)) == saved(filled(MOODLE, 4, {1: "25.00", 3: "25.00"}), way)
 
 
+def test_decomposed_accents_and_ids_saved_as_decimals(course):
+    course.hand_in({"Zoë Müller_1_assignsubmission_file/hw.py": course.RIGHT})
+    assert b"25.00,25.00" in upload(course, saved(filled(MOODLE, 1, {1: "Zoe\u0308 Mu\u0308ller"}), "Excel"))
+    course.hand_in({"jo_7_1_hw.py": course.RIGHT}, zipped=True)
+    assert upload(course, b"Student,ID,HW (1)\nJo,7.0,\n") == b"Student,ID,HW (1)\nJo,7,10.00\n"
+    assert "not scaled" in "".join(course.outcome.lines)
+
+
 def test_other_downloads_are_matched_by_name_or_login_but_never_guessed(course):
     course.hand_in({name: course.RIGHT for name in ("zoë_müller.py", "WF.py", "al absent.py", "aa.py", "5.py")})
     expected = filled(CANVAS, 5, {3: "25.00", 4: "25.00"})

@@ -149,6 +149,6 @@ def test_a_hidden_check_counts_but_is_not_shown(pair):
 
 
 def test_names_stay_text_and_get_a_page_each(course):
-    course.hand_in({"=1+1.py": course.RIGHT, "-1+1.py": course.RIGHT, "Ada.py": "", "ada.py": ""}, zipped=True)
-    assert set(course.grade()) == {"'=1+1", "'-1+1", "Ada", "ada"}
+    course.hand_in({"=1+1.py": course.RIGHT, "-1;+1.py": course.RIGHT, "Ada.py": "", "ada.py": ""}, zipped=True)
+    assert set(course.grade()) == {"'=1+1", "'-1;'+1", "Ada", "ada"}
     assert len({row["report"].lower() for row in course.rows()}) == len(list(course.out.glob("reports/*"))) == 4

@@ -17,7 +17,9 @@ from msgspec import Struct
 from verifier.errors import InputError
 
 UTF8_FLAG = 0x800
-ESCAPES = "points outside its folder"
+MAX_FOLDERS = 50  # in one path
+ESCAPES, TOO_DEEP = "points outside its folder", f"lies more than {MAX_FOLDERS} folders deep"
+FATAL = (ESCAPES, TOO_DEEP)  # even in a file that would be ignored
 # Left out of the list, so that it is neither taken for a student nor walked through.
 CLUTTER = re.compile(r"(?:^|/)(?:\.[^./ ]|(?:__MACOSX|__pycache__|site-packages|Thumbs\.db|desktop\.ini)(?:/|$))")
 # zipfile puts no bound on what one read of a bzip2 or LZMA member unpacks.
@@ -32,7 +34,7 @@ class Member(Struct, frozen=True):
 
     def open(self) -> IO[bytes]:
         if self.fault:
-            raise InputError(f"{self.path} {self.fault}")
+            raise InputError(f"{self.path[:200]} {self.fault}")
         if isinstance(self.origin, str):
             return open(self.origin, "rb")
         archive, info = self.origin
@@ -58,7 +60,7 @@ def zip_members(archive: zipfile.ZipFile) -> list[Member]:
     for info in archive.infolist():
         path = _zip_name(info)
         fault = _zip_fault(path, info)
-        if fault == ESCAPES or (path and not CLUTTER.search(path)):
+        if fault in FATAL or (path and not CLUTTER.search(path)):
             members.append(Member(path, info.file_size, (archive, info), fault))
     return members
 
@@ -74,6 +76,8 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
 def _zip_fault(path: str, info: zipfile.ZipInfo) -> str | None:
     if path.startswith("/") or path[1:3] == ":/" or ".." in path.split("/"):
         return ESCAPES
+    if path.count("/") > MAX_FOLDERS:
+        return TOO_DEEP
     if stat.S_ISLNK(info.external_attr >> 16):
         return "is a link"
     return None if info.compress_type in BOUNDED_METHODS else "is packed by an unusual method; zip it again"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,7 +45,7 @@ def read_export(path: Path, column: str | None) -> Export:
         if not export:
             raise InputError(
                 "it is neither a Canvas gradebook export (columns Student and ID) "
-                "nor a Moodle grading worksheet (a column of Participant 1, Participant 2, ...)"
+                "nor a Moodle grading worksheet (columns in Moodle's order, the first with Participant 1, ...)"
             )
         points_possible(export)
     except InputError as error:
@@ -60,7 +61,9 @@ def _canvas(table: Table, rows: list[Row], column: str | None) -> Export | None:
     names = list(map(plain, header))
     name, number = names.index("student"), names.index("id")
     grade = _choose(header, [i for i, cell in enumerate(names) if CANVAS_ASSIGNMENT.fullmatch(cell)], column)
-    people = _by_id([(row[number].strip(), row) for row in body if row[number].strip().isdecimal()])
+    for row in body:
+        row[number] = re.sub(r"[.,]0+$", "", row[number].strip())  # a data frame saves 101 as 101.0
+    people = _by_id([(row[number], row) for row in body if row[number].isdecimal()])
     maximum = next((row[grade] for row in body if plain(row[name]) == "points possible"), "")
     identities = [i for i, cell in enumerate(names) if cell in CANVAS_IDENTITIES]
     return Export("Canvas", table, rows, people, name, identities, grade, maximum.strip())
@@ -77,7 +80,10 @@ def _moodle(table: Table, rows: list[Row], column: str | None) -> Export | None:
     numeric = [all(NUMBER.fullmatch(cell) for cell in held if cell) for held in cells]
     maxima = [i for i, held in enumerate(cells) if numeric[i] and numeric[i - 1] and len(held) == 1 and all(held)]
     if not maxima:
-        raise InputError("it has no Grade column followed by a Maximum grade; grading by a scale is not supported")
+        raise InputError(
+            "it needs a Grade column of numbers or blanks, and then a Maximum grade that is the same number in "
+            "every row; grading by a scale is not supported"
+        )
     grade = _choose(rows[0], [maxima[-1] - 1], column)
     return Export("Moodle", table, rows, people, 1, range(1, grade), grade, min(cells[grade + 1]))
 
@@ -115,4 +121,5 @@ def points_possible(export: Export) -> tuple[float | None, str]:
 
 
 def plain(cell: str) -> str:
-    return " ".join(cell.split()).casefold()
+    """A cell without the differences that typing and saving bring: spaces, case, and the forms of letters."""
+    return " ".join(unicodedata.normalize("NFKC", cell).split()).casefold()

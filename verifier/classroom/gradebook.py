@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from verifier.classroom.marks import Mark
@@ -9,11 +10,13 @@ from verifier.tables import Table
 
 GRADEBOOK = ("student", "id", "score", "max_score", "status", "late_penalty", "failed", "note", "report")
 REVIEW = ("student", "id", "status", "reason")
+# Where semicolons or tabs are the usual separator, a spreadsheet also begins a cell after one of those.
+FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[ \t\r\n"]*[=+@-])""")
 
 
 def as_text(cell: str) -> str:
     """A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")) else cell
+    return FORMULA.sub("'", cell)
 
 
 def gradebook_csv(marks: Iterable[Mark]) -> bytes:

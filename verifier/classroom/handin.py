@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from msgspec.structs import replace
 
 from verifier.classroom import decisions
-from verifier.classroom.archive import ESCAPES, Member, zip_members
+from verifier.classroom.archive import FATAL, Member, zip_members
 from verifier.classroom.decisions import Decision
 from verifier.classroom.marks import Standing
 from verifier.classroom.roster import Attempt, Student
@@ -22,6 +22,8 @@ from verifier.terms import require_known
 MAX_MEGABYTES = 200  # of code and zips together, unpacked
 MAX_FILES = 2000  # of code and zips
 MAX_ZIP_DEPTH = 3
+MAX_ZIP_ENTRIES = 200_000  # a virtual environment has tens of thousands
+ZIP_ENTRY = b"PK\x01\x02"
 DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 
@@ -77,9 +79,11 @@ def _holds_code(attempt: Attempt) -> bool:
 
 def _wanted(members: list[Member]) -> list[Member]:
     """Code, zips and whatever must be refused. `from_files` knows code from junk by name, so nothing is read yet."""
+    if fatal := [member for member in members if member.fault in FATAL]:
+        return fatal
     names = [str(PurePosixPath(member.path + ".py" * bool(member.fault or _is_zip(member)))) for member in members]
     kept = from_files("it", dict.fromkeys(names, b"")).files
-    return [member for member, name in zip(members, names, strict=True) if name in kept or member.fault == ESCAPES]
+    return [member for member, name in zip(members, names, strict=True) if name in kept]
 
 
 def _is_zip(member: Member) -> bool:
@@ -126,6 +130,8 @@ class _Unpacker:
                 continue
             if not depth:
                 raise InputError(f"it has zips nested more than {MAX_ZIP_DEPTH} deep")
+            if content.count(ZIP_ENTRY) > MAX_ZIP_ENTRIES:
+                raise InputError(f"{member.path} has more than {MAX_ZIP_ENTRIES:,} entries")
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 for path, code in self._code(zip_members(archive), depth - 1):
                     yield f"{member.path[:-4]}/{path}", code

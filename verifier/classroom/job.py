@@ -33,8 +33,8 @@ class Job(Struct, frozen=True):
 
 def make_job(submission: Submission, settings: Settings, allow_unprotected: bool) -> Job:
     """The key stands for everything that decides the findings. The student's name and the points do not."""
-    facts = (sorted(submission.files.items()), submission.entries, submission.adapter, settings, toolkit_digest())
-    key = hashlib.sha256(msgspec.msgpack.encode(facts[:3]) + msgspec.json.encode(facts[3:])).hexdigest()[:32]
+    facts = (submission.files, submission.entries, submission.adapter, settings, toolkit_digest())
+    key = hashlib.sha256(msgspec.json.encode(facts, order="deterministic")).hexdigest()[:32]
     return Job(key, submission, settings, toolkit_digest(), allow_unprotected)
 
 
@@ -44,8 +44,9 @@ def toolkit_digest() -> str:
     digest = hashlib.sha256()
     for package in (reference, checks, verifier):
         root = Path(package.__path__[0])
-        for path in sorted(root.rglob("*.py"), key=Path.as_posix):
-            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+        for path in sorted(root.rglob("*.*"), key=Path.as_posix):
+            if path.suffix in (".py", ".html", ".css"):
+                digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()
 
 

@@ -55,6 +55,7 @@ def read_roster(members: list[Member], zipped: bool) -> Roster:
             _restore_names(student.attempts[0])
     if metadata := next((member for member in members if member.path == gradescope.METADATA), None):
         students = _name_submitters(students, metadata)
+    _tell_apart(students)
     return Roster(layout, sorted(students, key=lambda student: (student.name.casefold(), student.name, student.id)))
 
 
@@ -109,6 +110,15 @@ def _place(path: str, layout: str) -> tuple[Label, str]:
     if label:
         return label, f"{label.file}/{rest}" if label.file and is_folder else label.file or rest
     return (Label(top), rest) if is_folder else (Label(PurePosixPath(top).stem), top)
+
+
+def _tell_apart(students: list[Student]) -> None:
+    """Labels must be distinct, even for namesakes without an id."""
+    taken = set()
+    for student in students:
+        while student.label in taken:
+            student.name += "+"
+        taken.add(student.label)
 
 
 def _drop_shared_title(students: list[Student]) -> None:

@@ -32,9 +32,10 @@ def fill(export: Export, marks: Sequence[Mark], layout: str) -> Upload:
             row[export.grade_column] = f"{score:.2f}".replace(".", point)
     matched = {mark.label for mark in owners.values()}
     column = export.rows[0][export.grade_column].strip()
+    scale = f"out of {maximum:g}" if maximum else "not scaled, since the export has no Points Possible"
     return Upload(
         export.table.to_bytes(export.rows),
-        _readable(f'for {export.platform}, column "{column}"' + (f", out of {maximum:g}" if maximum else "")),
+        _readable(f'for {export.platform}, column "{column}", {scale}'),
         [mark.label for mark in marks if mark.label not in matched],
         [_readable(f"{row[export.name_column]} ({n})") for n, row in export.people.items() if n not in owners],
     )
