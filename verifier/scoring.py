@@ -29,8 +29,10 @@ def score(report: Report, assignment: Assignment | None, *, required: Collection
     checks = [check for check in CHECKS if check.id in found] if asked is None else checks_of(asked, CHECKS)
     rubric = assignment.rubric if assignment else make_rubric(checks)
     marking = _Marking(rubric, [found.get(criterion.id) or _unreported(criterion, report) for criterion in rubric])
+    # A check outside the rubric is shown, without points, where it explains why one inside was skipped.
+    blockers = {result.blocked_by for result in marking.results.values()} - marking.results.keys()
     results = [
-        *(result for result in report.checks if result.id.startswith("load.")),
+        *(result for result in report.checks if result.id.startswith("load.") or result.id in blockers),
         *_incomplete(report, asked or ()),
         *(marking.mark(criterion, absence_costs=asked is not None) for criterion in rubric),
         *(_withheld(name) for name in (assignment.withheld if assignment else ())),
@@ -75,9 +77,8 @@ class _Marking:
     def __init__(self, rubric: tuple[Criterion, ...], results: list[Result]) -> None:
         self.results = {result.id: result for result in results}
         self.waived = {criterion.id for criterion in rubric if criterion.advisory}
-        # The checks that tell whether a part does its job at all: those on which others depend.
+        # The checks that tell whether a part does its job at all.
         self.essential = {id for criterion in rubric for id in criterion.earns_with}
-        self.essential |= {result.blocked_by for result in results if result.blocked_by}
 
     def mark(self, criterion: Criterion, absence_costs: bool) -> Result:
         result = self.results[criterion.id]

@@ -28,7 +28,8 @@ DEFAULTS = Settings()
 SLIPS = {
     r"=\s*\d+,\d": "write decimals with a point, as in 2.5",
     "[\u2018\u2019\u201c\u201d\u201e]": 'use straight quotes, as in "svm"',
-    r"^\s*\w+\.\w+\s*=": 'put a check id in quotes, as in "svm.bias" = 5',
+    r"^\s*\w+\.\w+\s*=": 'put a check id in quotes, as in "svm.hard_margin" = 5',
+    "[\u00a0\u3000]": "this line holds a space that is not an ordinary one; type it again",
     r"\"\s*;": "separate the items of a list with commas",
 }
 
@@ -81,7 +82,7 @@ def read_text(path: Path) -> str:
 
 def _parse(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text + "\n")  # so that an error in the last line has a line number
     except RecursionError:
         raise InputError("its lists are nested too deeply") from None
     except ValueError as error:
@@ -125,7 +126,7 @@ def _check_placement(table: dict[str, Any]) -> None:
 
 
 def _points(table: dict[str, Any], prefix: str = "") -> dict[str, float]:
-    """Points by id or family. TOML reads an unquoted `svm.bias = 5` as a table named svm."""
+    """Points by id or family. TOML reads an unquoted `svm.hard_margin = 5` as a table named svm."""
     points = {}
     for key, value in table.items():
         if isinstance(value, dict) and not prefix:

@@ -52,10 +52,12 @@ def test_every_key_reaches_the_settings(load):
 
 
 def test_a_family_shares_what_its_named_checks_leave(load):
-    assignment = load(PARTS + 'advisory = ["svm.no_free_vector"]\n[points]\nsvm = 61\n"svm.bias" = 7\nkernel.rbf = 2.5')
+    assignment = load(
+        PARTS + 'advisory = ["svm.no_free_vector"]\n[points]\nsvm = 61\n"svm.hard_margin" = 7\nkernel.rbf = 2.5'
+    )
     svm = points(assignment, "svm")
     assert sum(svm.values()) == pytest.approx(61, abs=1e-9)
-    assert (svm["svm.bias"], svm["svm.no_free_vector"]) == (7, 0)
+    assert (svm["svm.hard_margin"], svm["svm.no_free_vector"]) == (7, 0)
     weights = {check.id: check.points for check in CHECKS}
     assert svm["svm.strong_duality"] / svm["svm.feasible"] == pytest.approx(
         weights["svm.strong_duality"] / weights["svm.feasible"], rel=0.01
@@ -64,8 +66,12 @@ def test_a_family_shares_what_its_named_checks_leave(load):
 
 
 def test_hidden_takes_ids_and_families(load):
-    rubric = load(PARTS + 'hidden = ["kernel", "svm.bias"]').rubric
-    assert {criterion.id for criterion in rubric if criterion.hidden} == {"kernel.linear", "kernel.rbf", "svm.bias"}
+    rubric = load(PARTS + 'hidden = ["kernel", "svm.hard_margin"]').rubric
+    assert {criterion.id for criterion in rubric if criterion.hidden} == {
+        "kernel.linear",
+        "kernel.rbf",
+        "svm.hard_margin",
+    }
 
 
 @pytest.mark.parametrize("saved", ["\ufeff{}", "{}\n\n", "\n# Übung 三\n{}"])
@@ -86,15 +92,16 @@ def test_it_reads_the_same_however_an_editor_saved_it(load, saved, newline):
         (PARTS + "[points]\nkernels = 1", "the nearest is 'kernel'"),
         (PARTS + '[points]\nhidden = ["svm"]', "hidden belongs above"),
         (PARTS + "[points]\nsvm = 2,5", "line 3.*write decimals with a point"),
-        (PARTS + "[points]\nsvm = 9\nsvm.bias = 1", "put a check id in quotes"),
+        (PARTS + "[points]\nsvm = 9\nsvm.hard_margin = 1", "put a check id in quotes"),
         (PARTS + "title = \u201cHomework\u201d", "straight quotes"),
         ('parts = ["svm_dual"; "rbf_kernel"]', "with commas"),
         (PARTS + "[points]\nsvm = nan", "svm must be a number"),
         (PARTS + "[points]\nsvm = -1", "svm must be a number"),
         (PARTS + '[points]\nsvm = "5"', "without quotes"),
-        (PARTS + '[points]\nsvm = 1\n"svm.bias" = 2', "1 to the family svm, but 2 to its checks"),
+        (PARTS + '[points]\nsvm = 1\n"svm.hard_margin" = 2', "1 to the family svm, but 2 to its checks"),
         (PARTS + "[points]\ngram = 5", "gram, which is advisory or needs a function not in parts"),
         (PARTS + "[limits]\ncpu_seconds = 0", "limits.cpu_seconds"),
+        (PARTS + "format\u00a0= 1", "not an ordinary one"),
         (PARTS + "seed = 4", "holds no seed"),
         (PARTS + 'allowed_imports = ["scikit-learn"]', "'scikit-learn' is not a name that can be imported"),
         (PARTS + "format = 2", "reads format 1"),

@@ -148,3 +148,12 @@ def test_without_a_hidden_check_file_students_have_a_score_and_instructors_none(
     scored = score(findings(), homework(withheld=("secret.py",)))
     shown = for_student(scored)
     assert (scored.score, shown.score, shown.hidden, shown.exit_code) == (None, 31, 1, 0)
+
+
+def test_a_failure_outside_the_required_parts_is_shown_when_it_blocks_one_inside():
+    changes = {"kernel.rbf": FAILED, "kernel.linear": blocked("kernel.rbf")}
+    scored = score(findings(changes, CHECKS, ("linear_kernel", "rbf_kernel")), None, required=["linear_kernel"])
+    assert [(result.id, result.max_points > 0) for result in scored.checks] == [
+        ("kernel.rbf", False),
+        ("kernel.linear", True),
+    ]

@@ -112,7 +112,7 @@ def test_the_zip_has_executable_scripts_and_a_seed_of_its_own(assignment, tmp_pa
     for name in ("a.zip", "b.zip"):
         with zipfile.ZipFile(write_package("gradescope", assignment, tmp_path / name, None, None)) as archive:
             modes = [archive.getinfo(script).external_attr >> 16 & 0o777 for script in ("setup.sh", "run_autograder")]
-            seeds.add(json.loads(archive.read("grading.json"))["seed"])
+            seeds.add(json.loads(archive.read("grading.json"))["settings"]["seed"])
         assert modes == [0o755, 0o755]
     assert len(seeds) == 2
     with pytest.raises(InputError, match="already there"):

@@ -20,7 +20,7 @@ NEXT_STEPS = {
 @click.option("--seed", type=click.IntRange(0, 2**53), metavar="N", help="Keep an earlier seed.  [default: a new one]")
 @click.option(
     "--timeout",
-    type=click.IntRange(min=10),
+    type=click.IntRange(min=15),
     metavar="SECONDS",
     help="The platform's time limit.  [default: 600 on Gradescope, 30 on PrairieLearn]",
 )

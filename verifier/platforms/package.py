@@ -17,6 +17,7 @@ from verifier.render.pages import render_file
 from verifier.report import Report
 
 SPARE_SECONDS = 3  # of the platform's limit, to stop and leave a results file
+MOST_MEMORY_MB = 448  # what a container of 768 MB has left for the submission
 
 _fill = partial(render_file, __package__)
 
@@ -30,9 +31,14 @@ def write_package(name: str, assignment: Assignment, out: Path, seed: int | None
     requirements = "".join(f"{package}\n" for package in extra_packages(assignment)).encode()
     installer = {"setup.sh": _fill("setup.sh", wheel=wheel_name), "requirements.txt": requirements, wheel_name: wheel}
     script = _fill("run.sh", name=name, platform=platform, seconds=timeout - SPARE_SECONDS)
+    settings = msgspec.structs.replace(
+        assignment.settings(secrets.randbits(53) if seed is None else seed),
+        memory_mb=min(assignment.limits.memory_mb, MOST_MEMORY_MB),
+        wall_seconds=timeout - 3 * SPARE_SECONDS,  # it neither counts starting up nor cuts a call short
+    )
     unfinished = Report(submission="", seed=None, problem="Grading did not finish.")
     grader = {
-        GRADING_FILE: msgspec.json.encode(Grading(assignment, secrets.randbits(53) if seed is None else seed)),
+        GRADING_FILE: msgspec.json.encode(Grading(assignment, settings)),
         "unfinished.json": msgspec.json.encode(platform.results(unfinished)),
     }
     if name == "gradescope":

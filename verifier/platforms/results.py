@@ -33,7 +33,7 @@ def gradescope(report: Report) -> dict[str, Any]:
             "output_format": "text",
             "visibility": result.visibility,
         }
-        for result in (*shown.checks, *hidden)
+        for result in _listed((*shown.checks, *hidden))
     ]
     return {
         "score": round(sum(result.points for result in report.checks), 6),
@@ -57,7 +57,7 @@ def prairielearn(report: Report) -> dict[str, Any]:
             "max_points": result.max_points,
             "output": _output(result),
         }
-        for result in shown.checks
+        for result in _listed(shown.checks)
     ]
     summary = _summary(report, shown)
     if report.score is None or report.problem:  # no attempt is spent
@@ -79,6 +79,11 @@ PLATFORMS = {
     "gradescope": Platform("/autograder", "source", "submission", 600, gradescope),
     "prairielearn": Platform("/grade", "tests", "student", 30, prairielearn),
 }
+
+
+def _listed(results: tuple[Result, ...]) -> list[Result]:
+    """A test is either green or red there, and a skipped check without points is neither."""
+    return [result for result in results if result.max_points or result.status != "skipped"]
 
 
 def _is_fine(result: Result) -> bool:

@@ -14,6 +14,7 @@ from verifier.errors import InputError
 from verifier.platforms.results import PLATFORMS
 from verifier.report import Report
 from verifier.scoring import score
+from verifier.settings import Settings
 from verifier.source import read_submission
 
 GRADING_FILE = "grading.json"
@@ -23,7 +24,7 @@ class Grading(msgspec.Struct, frozen=True):
     """The secret part of a package. Only the wheel that it was packed with reads it."""
 
     assignment: Assignment
-    seed: int
+    settings: Settings
 
 
 def grade(name: str, root: Path) -> None:
@@ -34,7 +35,7 @@ def grade(name: str, root: Path) -> None:
     except InputError as error:
         findings = Report(submission=platform.submission, seed=None, problem=str(error))
     else:
-        findings = examine(submission, grading.assignment.settings(grading.seed))
+        findings = examine(submission, grading.settings)
     print(f"Protection: {findings.protection}")
     draft = root / "results" / "draft.json"
     draft.write_text(json.dumps(platform.results(score(findings, grading.assignment)), allow_nan=False))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from verifier.render.pages import render_page
+from verifier.render.terminal import _assignments
 from verifier.report import FORMAT, Report, Result
 
 if TYPE_CHECKING:
@@ -48,24 +49,21 @@ def replay_file(result: Result) -> bytes:
 
 def _values(report: Report, student: str | None) -> dict[str, Any]:
     is_file = report.submission.endswith((".py", ".ipynb"))
+    listed = [result for result in report.checks if result.max_points or not result.absent]
     return {
         "report": report,
         "name": student or report.submission,
         "path": shlex.quote(report.submission) if is_file else "YOUR_FILE",
         "findings": [_finding(result) for status in URGENCY for result in report.checks if result.status == status],
-        "listed": [result for result in report.checks if result.max_points or not result.absent],
-        "counts": Counter(result.status for result in report.checks if result.max_points or not result.absent),
+        "listed": listed,
+        "counts": Counter(result.status for result in listed),
     }
 
 
 def _finding(result: Result) -> Finding:
     if result.counterexample is None:
-        return Finding(result, "", _show(result.returned), None, None)
+        return Finding(result, "", _assignments(result.returned), None, None)
     from verifier.render.pictures import draw
 
     replay = base64.b64encode(replay_file(result)).decode()
-    return Finding(result, _show(result.counterexample), _show(result.returned), draw(result), replay)
-
-
-def _show(values):
-    return ", ".join(f"{k} = {v}" for k, v in (values or {}).items())
+    return Finding(result, _assignments(result.counterexample), _assignments(result.returned), draw(result), replay)

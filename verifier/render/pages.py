@@ -15,7 +15,7 @@ def render_page(template_name: str, **values: Any) -> str:
     return page.encode("utf-8", "replace").decode()  # a file name may hold surrogates, which cannot be saved
 
 
-def render_file(package: str, name: str, **values: Any) -> bytes:
+def render_file(package: str, name: str, /, **values: Any) -> bytes:
     """Fill in `name`.jinja from the templates of `package`, for a file that is not a page."""
     environment = Environment(
         loader=PackageLoader(package), undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
