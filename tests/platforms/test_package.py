@@ -21,6 +21,7 @@ from verifier.platforms.results import PLATFORMS
 from verifier.platforms.wheel import build_wheel
 
 SEED = 8675309123
+THIS_PYTHON = f'exec {shlex.quote(sys.executable)} "$@"'
 ASSIGNMENT = """
 parts = ["linear_kernel", "polynomial_kernel"]
 hidden = ["kernel.polynomial"]
@@ -44,7 +45,7 @@ def assignment(tmp_path):
 
 @pytest.fixture
 def run(assignment, tmp_path):
-    def run(name, code, python=f'exec {shlex.quote(sys.executable)} "$@"'):
+    def run(name, code, python=THIS_PYTHON):
         root = tmp_path / "root"
         out = write_package(name, assignment, tmp_path / "out", SEED, None)
         if name == "gradescope":
