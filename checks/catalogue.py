@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -26,7 +26,8 @@ def _gather(kind: type[T], namespaces: Iterable[Mapping[str, Any]]) -> tuple[T, 
     return tuple(dict.fromkeys(member for member in members if isinstance(member, kind)))
 
 
-CHECKS = _gather(Check, map(vars, MODULES))
+_VARIANTS = _gather(Check, map(vars, MODULES))  # a claim may be stated again, under its id, for another part
+CHECKS = tuple(check for i, check in enumerate(_VARIANTS) if all(check.id != other.id for other in _VARIANTS[:i]))
 SLIPS = _gather(Slip, map(vars, MODULES))
 PARTS = {part.name: part for check in CHECKS for part in check.on}
 
@@ -38,6 +39,15 @@ def catalogue(custom: Mapping[str, str]) -> tuple[Check, ...]:
     if repeated := sorted({id for id in ids if ids.count(id) > 1}):
         raise ValueError(f"more than one check has the id {repeated[0]}")
     return checks
+
+
+def for_parts(checks: Sequence[Check], present: Collection[str]) -> tuple[Check, ...]:
+    """Where a check's own part is absent, its variant for a part that is present takes its place."""
+    unusable = {check.id for check in checks if not all(part in present for part in check.parts)}
+    variants = {
+        each.id: each for each in _VARIANTS if each.id in unusable and all(part in present for part in each.parts)
+    }
+    return (*(check for check in checks if check.id not in variants), *variants.values())
 
 
 @lru_cache(maxsize=64)

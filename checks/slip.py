@@ -20,7 +20,7 @@ class Slip:
     on: tuple[Part, ...]
     explains: Callable[[Any], bool]  # would the slip give this answer?
     always: bool  # it predicts the right answers too, not only the wrong ones
-    checks: tuple[str, ...]  # the failures that it can explain; any, if empty
+    checks: tuple[str, ...]  # the checks or families whose failure it can explain; any, if empty
 
 
 def slip(*on: Part, always: bool = True, checks: Iterable[str] = ()) -> Callable[[Callable[[Any], bool]], Slip]:
@@ -37,6 +37,8 @@ def likely_cause(slips: Iterable[Slip], check_id: str, wrong: Sequence[Fit], rig
     with np.errstate(all="ignore"):
         for known in slips:
             evidence = [*wrong, *right] if known.always else wrong
-            if check_id in (known.checks or [check_id]) and all(map(known.explains, evidence)):
+            if (not known.checks or {check_id, check_id.partition(".")[0]} & set(known.checks)) and all(
+                map(known.explains, evidence)
+            ):
                 return known.cause
     return None

@@ -17,7 +17,7 @@ from checks.slip import Slip, slip
 from reference.kernels import LINEAR, Array
 
 
-@slip(DUAL, PRIMAL)
+@slip(DUAL, PRIMAL, checks=["perceptron"])
 def never_starts(fit: DualFit | PrimalFit) -> bool:
     """No update is ever made. Every score is exactly 0 at the start: what does your test for a mistake say to that?"""
     return not fit.b and not np.any(fit.alpha if isinstance(fit, DualFit) else fit.w)
@@ -33,12 +33,6 @@ def alpha_without_eta(fit: DualFit) -> bool:
 def signed_alpha(fit: DualFit) -> bool:
     """The label is folded into alpha, which should only count mistakes."""
     return bool((fit.alpha * fit.case.y >= 0).all())
-
-
-@slip(DUAL, checks=["perceptron.bias"])
-def alpha_assigned(fit: DualFit) -> bool:
-    """alpha is assigned instead of added to, so it forgets earlier mistakes on the same row."""
-    return max(fit.counts) <= 1 and _acted_out(Actor(alpha=lambda old, eta: eta))(fit)
 
 
 def _bias(cause: str, b: Callable[[DualFit], float]) -> Slip:
@@ -70,7 +64,7 @@ class Actor:
     pull: Callable[[float], float] = lambda label: label  # a row's weight in the score, per unit of alpha
     alpha: Callable[[float, float], float] = lambda old, eta: old + eta
     b: Callable[[float, float, float], float] = lambda old, eta, label: old + eta * label
-    stored: Callable[[Array], Array] = lambda w: w
+    w: Callable[[Array, Array], Array] = lambda old, step: old + step
     shown: Callable[[Array, Array, Array], Array] = lambda w, alpha, X: w
     rows: Callable[[int], range] = range
     done: Callable[[int], bool] = lambda updates: updates == 0
@@ -90,7 +84,7 @@ class Actor:
                 products = case.K[i] @ (alpha * pulls) if dual else case.X[i] @ w
                 if self.wrong(case.y[i] * self.score(products, b, n)):
                     alpha[i] = self.alpha(alpha[i], case.eta)
-                    w = self.stored(w + case.eta * pulls[i] * case.X[i])
+                    w = self.w(w, case.eta * pulls[i] * case.X[i])
                     b = self.b(b, case.eta, case.y[i]) if case.style.bias else 0.0
                     updates += 1
             if self.done(updates):
@@ -108,19 +102,20 @@ def _acted_out(actor: Actor) -> Callable[[Any], bool]:
 
 BOTH = (DUAL, PRIMAL)
 ACTED_SLIPS = tuple(
-    Slip(cause, parts, _acted_out(actor), always=True, checks=())
+    Slip(cause, parts, _acted_out(actor), always=True, checks=("perceptron",))
     for parts, actor, cause in (
         (BOTH, Actor(score=lambda s, b, n: s + n * b), "b is added inside the sum, once for every training point."),
         (BOTH, Actor(score=lambda s, b, n: s), "The score that is used in training leaves out b."),
-        ((DUAL,), Actor(score=lambda s, b, n: s - b), "The score that is used in training subtracts b."),
+        (BOTH, Actor(score=lambda s, b, n: s - b), "The score that is used in training subtracts b."),
         ((DUAL,), Actor(pull=lambda label: 1.0), "The label is applied twice, or never, in the score's sum."),
         ((PRIMAL,), Actor(pull=lambda label: 1.0), "The update of w leaves out the label."),
         ((PRIMAL,), Actor(pull=lambda label: -label), "w is stepped the wrong way."),
         ((PRIMAL,), Actor(shown=lambda w, alpha, X: alpha @ X), "w is built from alpha without the labels."),
-        ((PRIMAL,), Actor(stored=np.trunc), "w holds integers, so fractions are cut off."),
-        ((PRIMAL,), Actor(b=lambda b, eta, label: b - eta * label), "b is stepped the wrong way."),
-        ((PRIMAL,), Actor(score=lambda s, b, n: s - b), "The score that is used in training subtracts b."),
-        ((PRIMAL,), Actor(b=lambda b, eta, label: b), "b is never updated."),
+        ((PRIMAL,), Actor(w=lambda old, step: np.trunc(old + step)), "w holds integers, so fractions are cut off."),
+        ((PRIMAL,), Actor(w=lambda old, step: step), "w is assigned instead of added to."),
+        ((DUAL,), Actor(alpha=lambda old, eta: eta), "alpha is assigned instead of added to."),
+        (BOTH, Actor(b=lambda b, eta, label: b - eta * label), "b is stepped the wrong way."),
+        (BOTH, Actor(b=lambda b, eta, label: b), "b is never updated."),
         ((PRIMAL,), Actor(b=lambda b, eta, label: b + label), "The step of b leaves out eta."),
         ((PRIMAL,), Actor(b=lambda b, eta, label: b + eta), "The step of b leaves out the label."),
         ((PRIMAL,), Actor(b=lambda b, eta, label: eta * label), "b is assigned instead of added to."),

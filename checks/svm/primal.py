@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial, wraps
 
 import numpy as np
 
 from checks import limits
-from checks.claim import Violation, answers, check, expect_equal, show
+from checks.claim import Check, Violation, answers, check, expect_equal, show
 from checks.part import Part
 from checks.style import Style
 from checks.svm import dual
@@ -24,7 +25,7 @@ KINKS = tuple(
 def standard(style: Style, solve: Callable[[Sequence[SvmCase]], Sequence[PrimalFit]]) -> Style:
     """A solver that nowhere comes within a millionth of the optimum is an approximate one."""
     fits = solve([case for case in (case.under(style) for case in KINKS) if case.valid()])
-    exact = any(fit.primal <= fit.case.optimum.dual * (1 + 1e-6) for fit in fits)
+    exact = any(abs(fit.primal / fit.case.optimum.dual - 1) <= 1e-6 for fit in fits)
     return style if exact or not fits else replace(style, approximate=True)
 
 
@@ -42,13 +43,17 @@ SVM_PRIMAL = Part(
 
 
 def soft(case: SvmCase) -> bool:
-    return not case.hard
+    return not (case.hard or corner(case))
+
+
+def corner(case: SvmCase) -> bool:
+    """Outside the template, code that shows only w and b may be an SMO, and has the two corners set apart as one has."""
+    return not (case.style.template or case.style.approximate) and (case.coincident or case.may_lack_free_vector)
 
 
 def expect_optimal(fit: PrimalFit) -> None:
     best, approximate = fit.case.optimum.dual, fit.case.style.approximate
-    # A margin that misses 1 by a solver's tolerance costs C times as much.
-    limit = limits.APPROXIMATE * best if approximate else limits.OPTIMAL * (best + min(fit.case.C, 10 * best) / 10)
+    limit = (limits.APPROXIMATE if approximate else limits.PRIMAL_OPTIMAL) * best
     if not fit.primal <= best + limit:
         raise Violation(
             f"the objective is {show(fit.primal)}; the least possible is {show(best)} (within {limit:.1g})",
@@ -75,7 +80,7 @@ def primal_dual(dual_fit: DualFit, primal_fit: PrimalFit) -> None:
     """
     case = dual_fit.case
     # |w - w*|^2 / 2 is at most either solver's distance from the optimal objective.
-    limit = 2 * np.sqrt(2 * limits.OPTIMAL * 2 * case.optimum.dual)
+    limit = 2 * np.sqrt(2 * limits.PRIMAL_OPTIMAL * case.optimum.dual)
     expect_equal("the primal w", primal_fit.w, (dual_fit.alpha * case.y) @ case.X, limit)
 
 
@@ -83,7 +88,7 @@ def primal_dual(dual_fit: DualFit, primal_fit: PrimalFit) -> None:
 def optimal(fit: PrimalFit) -> None:
     """(w, b) minimises |w|^2 / 2 + C sum(xi).
 
-    xi is the hinge loss, max(0, 1 - y (w . x + b)). An exact solver must come within 0.1% of the optimum. Sub-gradient
+    xi is the hinge loss, max(0, 1 - y (w . x + b)). An exact solver must come within 0.3% of the optimum. Sub-gradient
     descent, recognised by never landing on it, must come within 10% on small, well-scaled problems with C up to 2.
     """
     expect_optimal(fit)
@@ -104,3 +109,15 @@ def hard_margin(fit: PrimalFit) -> None:
             chance=True,
         )
     expect_optimal(fit)
+
+
+def _corner(of_dual: Check, when: Callable[[SvmCase], bool]) -> Check:
+    return replace(
+        of_dual, claim=wraps(of_dual.claim)(partial(expect_optimal)), on=(SVM_PRIMAL,), when=when, after=(optimal.id,)
+    )
+
+
+CORNERS = (
+    _corner(dual.no_free_vector, lambda case: corner(case) and not case.coincident),
+    _corner(dual.coincident_points, lambda case: corner(case) and case.coincident),
+)

@@ -186,7 +186,9 @@ class PrimalFit(Fit):
 
     @cached_property
     def primal(self) -> Any:
-        return residuals.primal_value(self.w @ self.w, self.margins, self.case.C)
+        """A margin that misses 1 by a solver's tolerance counts as 1, or a large C would magnify the miss."""
+        near = (self.margins < 1) & (self.margins > 1 - limits.MARGIN / 4)
+        return residuals.primal_value(self.w @ self.w, np.where(near, 1, self.margins), self.case.C)
 
     def exact(self) -> PrimalFit:
         fit = PrimalFit(self.case, w=exact.rational(self.w), b=exact.rational(self.b))

@@ -15,6 +15,7 @@ LABELS: dict[str, Callable[[Array], Array]] = {
     "whole-number labels +1/-1": lambda y: y.astype(int),
     "labels in a column": lambda y: y[:, None],
 }
+SAME_LABELS = list(LABELS)[2:]  # worth trying only on code that has given no answer
 LAMBDAS: dict[str, Callable[[float, int], float]] = {
     "lambda = 1 / (2 n C)": lambda C, n: 1 / (2 * n * C),
     "lambda = 1 / (n C)": lambda C, n: 1 / (n * C),
@@ -44,7 +45,7 @@ BUILT_IN: dict[str, tuple[Any, ...]] = {
     "degree": (2, 3),
     "coef0": (1.0, 0.0),
 }
-GRADIENT_STEPS = 25  # a gradient step does far less than the pair update that max_iter is sized for
+GRADIENT_STEPS = 10  # a gradient step does far less than the pair update that max_iter is sized for
 QUIET_PASSES = 0.1  # and a pass that changes nothing does far more
 GRADIENT_RATE = 0.001
 
@@ -98,7 +99,7 @@ class Calling:
         kernel = case.kernel
         call = next((call for call in self.kernels if call.name == kernel.name), KernelCall(kernel.name))
         values = {"X": case.X, "y": LABELS[self.labels](case.y), "n": n, "d": d, "queries": case.queries}
-        values |= {"kernel": call.spelling or kernel, "gram": case.K, "epsilon": 1e-4, "tol": 1e-4}
+        values |= {"kernel": call.spelling or kernel, "gram": case.K, "epsilon": 1e-4, "seed": 0, "tol": 1e-4}
         values |= call.values(kernel.gamma, kernel.degree, kernel.coef0)
         if not hasattr(case, "C"):
             return values | {"eta": case.eta, "budget": case.max_epochs}

@@ -50,7 +50,7 @@ class KernelFunction(Binding):
 def kernel_kind(definition: Definition) -> str | None:
     """The template's name for the kernel that a function's name announces."""
     name = words.mentions(words.KERNELS, definition.name)
-    is_kernel = definition.methods is None and len(definition.parameters) >= 2 and not definition.imported
+    is_kernel = definition.methods is None and len(definition.parameters) >= 2
     return f"{name}_kernel" if name and is_kernel and words.mentions(words.KINDS, definition.name) is None else None
 
 

@@ -33,6 +33,8 @@ OFF_CENTRE = (
 )
 THREE_COLUMNS = ([[2, 1, 0], [1, 0, 3], [-1, 1, -1], [-2, -1, 1], [1, 1, 2]], [1, 1, -1, -1, 1])
 NARROW = ([[-1 / 64, 0], [1 / 64, 0], [1, 1], [-1, 1]], [-1, 1, 1, -1])  # alpha reaches any usual C
+LONG = ([[12, 11], [11, 10], [13, 14], [10, 10]], [1, -1, 1, -1])  # hundreds of epochs
+LONG_THROUGH_ORIGIN = ([[12, 11], [13, 12], [3, 1], [1, 3]], [1, -1, 1, -1])
 CURVED = (
     ([[0, 0], [1, 1], [1, 0], [0, 1]], [1, 1, -1, -1]),
     ([[0, 1], [1, -1], [-1, 0], [1, 1], [0, 0]], [-1, -1, -1, 1, 1]),
@@ -47,13 +49,19 @@ KERNELS = {
 
 @lru_cache(maxsize=256)
 def problems(algorithm: str, which: str, style: Style) -> tuple[Any, ...]:
-    """`which` is a kernel's name, or "origin", "wide" or "narrow" for the linear problems of that kind."""
-    special = {"origin": THROUGH_ORIGIN, "wide": [THREE_COLUMNS], "narrow": [NARROW], "linear": OFF_CENTRE}
-    data = [(np.array(X, dtype=float), np.array(y, dtype=float)) for X, y in special.get(which, CURVED)]
+    """`which` is a kernel's name, or a kind of linear problem."""
+    linear: dict[str, Any] = {
+        "origin": THROUGH_ORIGIN,
+        "linear": OFF_CENTRE,
+        "wide": [THREE_COLUMNS],
+        "narrow": [NARROW],
+    }
+    linear |= {"long": [LONG if style.bias else LONG_THROUGH_ORIGIN], "xor": CURVED[:1] * 2}
+    data = [(np.array(X, dtype=float), np.array(y, dtype=float)) for X, y in linear.get(which, CURVED)]
     pairs = [(X, y, kernel) for kernel in KERNELS.get(which, [LINEAR]) for X, y in data]
     if algorithm == "perceptron":
-        return tuple(PerceptronCase(*pair, max_epochs=500).under(style) for pair in pairs)
-    costs = (2.0, 0.2, 1.0, 0.125)
+        return tuple(PerceptronCase(*pair, max_epochs=500 + 100 * i).under(style) for i, pair in enumerate(pairs))
+    costs = (200.0, 1000.0) if which == "xor" else (2.0, 0.2, 1.0, 0.125)
     return tuple(SvmCase(*pair, C=costs[i % 4], max_iter=400).under(style) for i, pair in enumerate(pairs))
 
 

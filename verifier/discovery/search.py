@@ -34,7 +34,7 @@ def discover(runner: Runner, settings: Settings) -> Discovery:
 
     shaped = [each for each in definitions if each.name in PARTS and bind_template(each, settings)]
     # `linear_kernel(x, y)` in a file that owes nothing to the template may well take one pair of points.
-    follows_template = any(is_verbatim(each) or not kernel_kind(each) for each in shaped)
+    follows_template = any(is_verbatim(each) or not each.name.endswith("_kernel") for each in shaped)
     shaped = shaped if follows_template else []
     _bind_templates(found, [each for each in shaped if each.name in wanted], settings)
 
@@ -46,11 +46,13 @@ def discover(runner: Runner, settings: Settings) -> Discovery:
             _bind_trainers(found, chosen, definitions, prober, settings)
 
     takes_kernel = any(each.has("kernel") for each in trainers)
-    for definition in reversed(others):
+    for definition in sorted(others[::-1], key=lambda each: each.name not in PARTS):
         if (part := kernel_kind(definition)) in wanted and part and part not in found.bindings:
             announced = takes_kernel or "kernel" in definition.name.lower()
             binding = bind_kernel(definition, part, prober, announced=announced) if announced else None
-            if binding := binding or (bind_template(definition, settings) if definition.name == part else None):
+            if not binding and definition.name == part and all(each.required for each in definition.parameters):
+                binding = bind_template(definition, settings)
+            if binding:
                 found.bindings[part] = binding
 
     bound = {binding.target.name for binding in found.bindings.values()}

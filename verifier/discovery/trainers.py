@@ -16,7 +16,17 @@ from checks.style import Style
 from verifier import wire
 from verifier.binding import Binding
 from verifier.discovery import probes
-from verifier.discovery.calling import BUILT_IN, GRADIENT_STEPS, LABELS, LAMBDAS, QUIET_PASSES, Calling, KernelCall, kernel_calls
+from verifier.discovery.calling import (
+    BUILT_IN,
+    GRADIENT_STEPS,
+    LABELS,
+    LAMBDAS,
+    QUIET_PASSES,
+    SAME_LABELS,
+    Calling,
+    KernelCall,
+    kernel_calls,
+)
 from verifier.discovery.candidates import Candidate, predictor_step
 from verifier.discovery.reading import ABSENT, FIRST, LAST, UNSTATED, Reading, readings
 from verifier.discovery.vocabulary import KERNEL_STRINGS
@@ -102,6 +112,8 @@ class Inference:
     def __init__(
         self, candidate: Candidate, definitions: Sequence[Definition], prober: probes.Prober, style: Style
     ) -> None:
+        if candidate.unknown:
+            raise Uncertain(f"it is unclear {_what(candidate.unknown[0])}")
         self.candidate, self.definitions, self.prober = candidate, definitions, prober
         fixed = (("eta", 1.0),) if candidate.algorithm == "perceptron" else ()
         textbook = (style.order, style.ties) != ("any", "any")
@@ -114,17 +126,18 @@ class Inference:
             reading=UNREAD,
         )
         self.troubles: list[Trouble] = []
+        self.answered = False
 
     def settle(self) -> Trainer:
-        if self.candidate.unknown:
-            raise Uncertain(f"I cannot tell {_what(self.candidate.unknown[0])}")
         found = self._best(each for way in self._ways_in() for each in self._ways_out(way))
         if found is None:
             return self._never_answers()
+        if not (found.confirmed and found.agrees == 1) and self._hides_a_kernel(found.trainer):
+            raise Uncertain("it has a kernel built in that cannot be chosen")
         if not found.confirmed:
             self._require_certainty(found.trainer)
         trainer = self._with_kernels(found.trainer) if found.confirmed else found.trainer
-        return self._with_limits(trainer)
+        return self._with_limits(trainer, found.confirmed)
 
     def _outcomes(self, trainer: Trainer, *which: str) -> list[tuple[Any, Outcome]]:
         cases = [case for each in which for case in probes.problems(self.candidate.algorithm, each, trainer.style)]
@@ -160,6 +173,8 @@ class Inference:
         )
         costs = BUILT_IN["C"] if candidate.algorithm == "svm" and not candidate.has("C", "lambda") else [None]
         for labels in LABELS:
+            if self.answered and labels in SAME_LABELS:
+                return
             for trainer in self._first_kernels(replace(self.start, calling=replace(self.start.calling, labels=labels))):
                 for regulariser in lambdas:
                     for C in costs:
@@ -194,9 +209,11 @@ class Inference:
         self.troubles += [outcome.trouble for _, outcome in outcomes if outcome.trouble]
         samples = [(case, _seen(outcome.value)) for case, outcome in outcomes if not outcome.trouble]
         for reading in readings(samples, self.candidate.algorithm) if samples else ():
+            self.answered = True
             read = self._with_predictor(trainer.read_as(reading))
             which = ["origin"] + ["linear"] * (reading.b != ABSENT) + ["narrow"] * ("C" in dict(trainer.style.fixed))
-            yield self._weigh(read, *which)
+            first = self._weigh(read, "origin")
+            yield self._weigh(read, *which) if first.trained else first
 
     def _with_predictor(self, trainer: Trainer) -> Trainer:
         step = predictor_step(self.candidate, self.definitions, trainer.reading.keys)
@@ -213,7 +230,17 @@ class Inference:
             return next(self._ways_in(), self.start)
         if self.troubles:
             raise Uncertain(f"calling it gave {self.troubles[0].message} ({self.troubles[0].where})")
-        raise Uncertain("I cannot tell where it keeps alpha, or w and b")
+        raise Uncertain("it is unclear where it keeps alpha, or w and b")
+
+    def _hides_a_kernel(self, trainer: Trainer) -> bool:
+        """Whether code that was taken for linear copes with XOR, as only a kernel can."""
+        if trainer.style.kernels != ("linear",) or trainer.calling.kernels[0].spelling or trainer.reading.w:
+            return False
+        first, second = (*self._fits(trainer, "xor"), None)[:2]
+        if first and trainer.style.predicts and not isinstance(first.predicted, str):
+            return bool(((first.predicted[:4] > 0) == (first.case.y > 0)).all())
+        # Under a linear kernel alpha grows with C, or with the budget.
+        return bool(first and second and first.alpha.min() > 0 and np.allclose(first.alpha, second.alpha, rtol=0.01))
 
     def _require_certainty(self, trainer: Trainer) -> None:
         """No reading makes the code right. It is wrong, then, only if there is no doubt about what it is meant to do."""
@@ -263,13 +290,13 @@ class Inference:
             any(chosen) and chosen != linear and (chosen != meaningless or spelling == KERNEL_STRINGS[name][0] == "rbf")
         )
 
-    def _with_limits(self, trainer: Trainer) -> Trainer:
+    def _with_limits(self, trainer: Trainer, confirmed: bool) -> Trainer:
         """Find what the code was never written to take: a third feature, or a problem that needs many epochs."""
         style = trainer.style
         if not any(self._fits(trainer, "wide")):
             style = replace(style, columns=2)
         if self.candidate.algorithm == "perceptron" and not self.candidate.has("budget"):
-            style = replace(style, short=True)
+            style = replace(style, short=not (confirmed and self._weigh(trainer, "long").trained))
         if style.predicts and all(isinstance(fit.predicted, str) for fit in self._fits(trainer, "origin") if fit):
             complaints = [fit.predicted for fit in self._fits(trainer, "origin") if fit]
             if complaints and not any(error in complaints[0] for error in ("NameError", "AttributeError")):

@@ -10,7 +10,7 @@ _TRAIN = "(train(ing)?)?"
 # What a parameter is for. Names are matched whole, in lower case and without underscores.
 ROLES = {
     "X": rf"{_TRAIN}(xs?|data(set|mat(rix|in)?|arr|x|points)?|features?(mat(rix)?|vectors|set)?|inputs?(data|vectors|vecs)?"
-    rf"|samples|points|examples|xdata|xmat|xarr|instances){_TRAIN}",
+    rf"|samples?|points|examples|xdata|xmat|xarr|instances){_TRAIN}",
     "y": rf"{_TRAIN}(ys?|t|(class|data)?labels?(mat|arr|list|set)?|targets?|outputs?|classes|ydata|datay|ytrue){_TRAIN}",
     "queries": r"(x|data|points?|features)?(new|test|query|pred)(x|data|points?|features)?",
     "kernel": r"k(ern(el)?)?(fn|func(tion)?|type|name|option)|kern(el)?",
@@ -28,6 +28,7 @@ ROLES = {
     "coef0": r"coef0?|coeff|const(ant)?|offset|c0",
     "d": r"(n|num(ber)?(of)?|noof)(features|inputs|dims?)|(input|feature)?(dim(ension)?s?|size|num|length)",
     "n": r"(n|num(ber)?(of)?)(samples|points)",
+    "seed": r"(random)?seed|randomstate",
 }
 
 # What an attribute, or an entry of a returned dict, holds.
@@ -42,13 +43,13 @@ OUTPUTS = {
 # What a function or class is. These are searched for in the words of its name.
 KINDS = {
     "other": r"\b(plot|draw|show|visuali[sz]e|test|demo|main|load|split|generate|make data|accuracy|score|eval\w*|cross"
-    r"|predict\w*|classify|loss|cost|grad(ient)?|update|step|adaline|logistic|regress\w*|mlp|multi\w*|layer|network|svr"
+    r"|predict\w*|classify|loss|error|cost|grad(ient)?|update|step|adaline|logistic|regress\w*|mlp|multi\w*|layer|network|svr"
     r"|voted?|averaged?|one vs|ov[aor])\b",
     "svm": r"sv[mc]|\bsmo|support vector|pegasos|max margin",
     "perceptron": r"percep|\bpla\b",
     "trainer": r"\b(fit|train\w*|learn|solve|optimi[sz]e|dual|primal)\b",
 }
-TRAINING_METHODS = r"fit|train|(fit|train)\w+|learn|solve|smo\w*|optimi[sz]e|run"
+TRAINING_METHODS = r"fit|train|(fit|train)\w+|learn|solve|smo\w*|optimi[sz]e|run|dual\w*|primal\w*"
 PREDICTORS = r"predict|classify|predict\w+|decisionfunction|project"
 
 KERNELS = {"linear": r"linear|\bdot\b", "polynomial": r"poly", "rbf": r"rbf|gauss|radial", "sigmoid": r"sigmoid|tanh"}
@@ -69,7 +70,7 @@ def _whole(table: dict[str, str], name: str) -> str | None:
 
 @lru_cache(maxsize=1024)
 def role(name: str) -> str | None:
-    return {"T": "budget", "K": "gram"}.get(name) or _whole(ROLES, name)
+    return {"T": "budget", "K": "gram", "N": "n"}.get(name) or _whole(ROLES, name)
 
 
 @lru_cache(maxsize=1024)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from checks.catalogue import PARTS, catalogue
+from checks.catalogue import PARTS, catalogue, for_parts
 from checks.claim import Check
 from checks.part import Fit
 from checks.sampling import cases_for
@@ -47,8 +47,9 @@ def examine_loaded(
     if replay and (unknown := replay.keys() - {check.id for check in checks}):
         raise InputError(f"the saved counterexample is for {min(unknown)}, which is not a check here")
     with np.errstate(all="ignore"):
-        found = discover(runner, settings)
+        found = _discover(runner, settings)
         subjects = {part: _subject(runner, binding, settings, deadline) for part, binding in found.bindings.items()}
+        checks = for_parts(checks, subjects)
         results = list(
             _replay(checks, subjects, replay) if replay else _run(checks, subjects, runner.inventory, settings)
         )
@@ -63,6 +64,14 @@ def examine_loaded(
         adapter=found.adapter,
         protection=protection,
     )
+
+
+def _discover(runner: Runner, settings: Settings) -> Discovery:
+    try:
+        return discover(runner, settings)
+    except Exception as error:  # probing reads whatever the code shows, and no surprise there may cost a grade
+        problem = f"There is no verdict: the code's shape was not understood ({type(error).__name__}: {error})."
+        return Discovery(problem=problem, adapter="import submission\n")
 
 
 def _subject(runner: Runner, binding: Binding, settings: Settings, deadline: float) -> Subject:

@@ -25,6 +25,8 @@ def take_inventory(loader: Loader) -> Inventory:
             if not callable(namespace.get(name)):
                 if name in namespace[LOST]:
                     unloaded.setdefault(name, namespace[LOST][name])
+            elif file != loader.adapter and id(namespace[name]) not in loader.makers:
+                continue  # a library's function of the same name, such as scikit-learn's roc_curve, is not the user's
             elif definition := _definition(loader, file, name, namespace[name]):
                 definitions.append(definition)
             else:

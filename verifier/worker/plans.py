@@ -29,9 +29,10 @@ def follow(plan: Plan, lookup: Callable[[str], Any], values: dict[str, Any]) -> 
         function = getattr(model, step.name) if step.method else lookup(step.name)
         return function(**{name: known[key] for name, key in step.arguments.items()})
 
-    if values.get("pairwise"):
-        A, B = values["A"], values["B"]
-        pairs = [[take(plan.train[0], None, values | {"A": a, "B": b}) for b in B] for a in A]
+    if "pairwise" in values:  # a kernel function
+        if not values["pairwise"]:
+            return {"0": take(plan.train[0], None, values)}
+        pairs = [[take(plan.train[0], None, values | {"A": a, "B": b}) for b in values["B"]] for a in values["A"]]
         return {"0": np.array([[np.squeeze(value) for value in row] for row in pairs])}
 
     model = returned = take(plan.train[0], None, values)
@@ -75,7 +76,12 @@ def _numbers(value: Any) -> Any:
 def _predict(predictor: Callable[[Any], Any], values: dict[str, Any]) -> Any:
     """One number for each query, whether the predictor takes many rows or one; otherwise, what went wrong."""
     queries, complaint = values["queries"], "the predictor does not give one number for each point"
-    for ask in (lambda: predictor(queries.copy()), lambda: [predictor(row.copy()) for row in queries]):
+
+    def labels(rows: Any) -> Any:
+        predicted = predictor(rows.copy())
+        return predicted[0] if isinstance(predicted, tuple) else predicted  # labels, then scores
+
+    for ask in (lambda: labels(queries), lambda: [labels(row) for row in queries]):
         try:
             predicted = _numbers(ask())
         except Exception as error:
