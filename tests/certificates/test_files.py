@@ -123,6 +123,7 @@ def test_data_as_people_save_them(tmp_path, text):
         ("1 1:1\n1 1:2 1:3\n-1 1:0\n", "line 2 repeats"),
         ("1.5,1.5,1\n#N/A,1.5,1\n0.5,0.5,-1\n", "'#N/A' is not a plain number"),
         ("1.5,1.5,yes\n2,1.5,yes.\n0.5,0.5,no\n", "the data have 3"),
+        ("a,sex,y\n1,m,1\n2,f,1\n3,f,0\n", "column 2 ('sex') holds 'm'"),
         ("PK\0\0", "workbook"),
         ("svm_type c_svc\n", "the data come first"),
     ],

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from reference.kernels import Array
 from verifier.errors import InputError
+from verifier.render.terminal import printable
 
 
 def dense(matrix: Any) -> Array:
@@ -39,12 +40,8 @@ def label_name(label: Any) -> str:
     try:
         number = float(label)
     except (TypeError, ValueError):
-        return printable(str(label))
+        return printable(str(label)).replace("\n", "\\n")
     return str(label).lstrip("+") if abs(number) >= 2**53 else repr(number + 0.0).removesuffix(".0")
-
-
-def printable(text: str) -> str:
-    return text if text.isprintable() else ascii(text)[1:-1]
 
 
 def classes_of(y: Any, rows: int) -> tuple[list[str], Array]:

@@ -154,20 +154,19 @@ def _label_column(layout: Layout, columns: dict[int, Array], classes: Sequence[s
     """The column named so, or of words, or with a value for each class. "y" alone may be a coordinate."""
     count = len(classes) if classes else 2
     values = {column: np.unique(columns[column]) for column in layout.names}
+    named = [column for column, name in layout.names.items() if name.lower() in LABEL_NAMES]
     tests = (
+        lambda column: column in named and layout.names[column].lower() != "y",
         lambda column: len(values[column]) == count,
-        lambda column: layout.names[column].lower() in LABEL_NAMES,
+        lambda column: column in named,
         lambda column: column in (min(layout.names), max(layout.names)),
         lambda column: {label_name(value) for value in values[column]} == set(classes or ("-1", "1")),
     )
-    named = [column for column, name in layout.names.items() if name.lower() in LABEL_NAMES and name.lower() != "y"]
-    candidates = named or layout.words or [column for column in values if len(values[column]) == count]
+    candidates = sorted({*named, *(layout.words or [column for column in values if len(values[column]) == count])})
     for test in tests:
         candidates = list(filter(test, candidates)) or candidates
     if not candidates:
-        raise InputError(
-            f"the model has {count} classes, but no column holds exactly {count} different labels; say which with --label"
-        )
+        raise InputError(f"no column holds exactly {count} different labels, one per class; say which with --label")
     if len(candidates) > 1:
         titles = " or ".join(_title(layout, column) for column in candidates[:2])
         raise InputError(f"the labels could be in {titles}; say which with --label")

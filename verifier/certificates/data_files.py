@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from verifier.certificates.arrays import printable
 from verifier.certificates.csv_data import read_csv
 from verifier.certificates.libsvm_text import read_lines
 from verifier.certificates.model import Model, PlainModel
 from verifier.errors import InputError
+from verifier.render.terminal import printable
 from verifier.tables import SAMPLE_ROWS
 
 SPARSE_LINE = re.compile(r"\s*[^\s,;]+(\s+qid:\d+)?\s+\d+:[^\s:,;]+(\s|$)")

@@ -11,10 +11,11 @@ import msgspec
 import numpy as np
 
 from reference.kernels import FORMULAS, Array, Kernel
-from verifier.certificates.arrays import label_name, printable
+from verifier.certificates.arrays import label_name
 from verifier.certificates.libsvm_text import read_lines
 from verifier.certificates.model import Model, ModelKernel, PlainModel, one_against_one, unsupported
 from verifier.errors import InputError
+from verifier.render.terminal import printable
 
 OTHER_PROBLEMS = {
     "nu_svc": "nu-SVM (nu_svc)",
