@@ -1,0 +1,1 @@
+"""Checks as pytest items. pytest imports this package in every run, so it holds nothing but its name."""
