@@ -52,8 +52,8 @@ def sigmoid_kernel(A: np.ndarray, B: np.ndarray, gamma: float, coef0: float) -> 
 def custom_kernel(A: np.ndarray, B: np.ndarray) -> np.ndarray:
     """Return the len(A) x len(B) matrix of k(a, b), for a Mercer kernel k of your own choice.
 
-    A and B are 2-D, with any number of columns and entries of either sign. Each value depends on its two rows
-    alone. On any points X, custom_kernel(X, X) must be symmetric and positive semidefinite.
+    A and B are 2-D, with any number of columns. Each value depends on its two rows alone, and k is not constant.
+    On any points X with positive entries, custom_kernel(X, X) must be symmetric and positive semidefinite.
     """
     raise NotImplementedError
 
@@ -72,10 +72,11 @@ def quadratic_features(X: np.ndarray) -> np.ndarray:
 
 
 def random_fourier_features(X: np.ndarray, gamma: float, n_features: int, seed: int) -> np.ndarray:
-    """Return Z, of shape n x n_features, such that entry (a, b) of Z @ Z.T is close to exp(-gamma |a - b|^2).
+    """Return Phi, of shape n x n_features, such that entry (a, b) of Phi @ Phi.T is close to exp(-gamma |a - b|^2).
 
-    n_features is even, and the error must shrink as it grows. Draw your random numbers from `seed`: the same
-    seed gives the same map for any X with as many columns, so that new points can be mapped later.
+    n_features is even, and with 20,000 of them no entry may be off by more than about 0.05.
+    Draw your random numbers from `seed`: the same seed gives the same map for any X with as many columns,
+    so that new points can be mapped later.
     """
     raise NotImplementedError
 
@@ -118,6 +119,8 @@ def budget_perceptron(
     alpha has n entries, none negative, and at most `budget` of them are not zero. Until one more would be
     needed, this is an ordinary dual perceptron: it starts from zero, alpha[i] is eta times the number of
     mistakes on row i, and each of them steps b by eta * y[i]. From then on, make room by any rule you like.
+    A vector that you remove may take its share of b along, or leave it.
+    A vector that you drop may take its share of b along, or leave it.
 
     Stop when no row is a mistake or after max_epochs passes, and return the current state either way.
     """
@@ -219,7 +222,7 @@ def one_vs_rest(train: Callable, X: np.ndarray, y: np.ndarray, X_new: np.ndarray
 
     The labels in y are any integers. `train(rows, signs)` takes a 2-D array and a +1 or -1 for each row. It
     returns a function from a 2-D array to one score per row, where a higher score means +1.
-    The class with the highest score wins; break ties in any way.
+    Train no classifier twice. Train each classifier once. The class with the highest score wins; break ties in any way.
     """
     raise NotImplementedError
 
@@ -229,6 +232,6 @@ def one_vs_one(train: Callable, X: np.ndarray, y: np.ndarray, X_new: np.ndarray)
 
     The labels in y are any integers. `train(rows, signs)` takes a 2-D array and a +1 or -1 for each row. It
     returns a function from a 2-D array to one score per row, where a positive score is a vote for +1.
-    The class with the most votes wins; break ties in any way.
+    Train no classifier twice. Train each classifier once. The class with the most votes wins; break ties in any way.
     """
     raise NotImplementedError

@@ -27,6 +27,7 @@ EXAMPLES = {
     "own kernel": ("custom_kernel", {"A": [[0], [1]], "B": [[0], [1]]}, {"K": [[0, -1], [-1, 0]]}, 1),
     "gram": ("gram_matrix", {"X": THREE["X"], "kernel": LINEAR}, {"K": [[18, 21, 6], [0, 25, 7], [0, 0, 2]]}, 2),
     "features": ("quadratic_features", {"X": [[0], [2]]}, {"Phi": [[1, 0, 0], [1, 2, 4]]}, 2),
+    "fourier": ("random_fourier_features", {"X": [[0], [1]], "gamma": 1}, {"Phi @ Phi.T": [[2, 0.7], [0.7, 2]]}, 2),
     "roc": ("roc_curve", {"y": [1, -1, 1], "scores": [0, 0, 1]}, {"fpr": [0, 0, 0, 1], "tpr": [0, 0.5, 1, 1]}, 2),
     "rate": ("equal_error_rate", {"y": [1, -1, 1], "scores": [0, 0, 1]}, {"value": 0.5}, 1),
     "step": ("smo_step", STEP, {"alpha": [1, 1]}, 2),

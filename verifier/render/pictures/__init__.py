@@ -6,19 +6,23 @@ from collections.abc import Callable
 
 import numpy as np
 
+from checks.features import PRODUCTS
 from verifier.render.pictures import boundaries, curves, matrices
 from verifier.render.pictures.canvas import Picture
 from verifier.render.pictures.values import attempt
 from verifier.report import Result
 
 # The first row whose names are all among the arguments and the returned values draws the picture.
-DRAWERS: tuple[tuple[set[str], Callable[[Result], Picture]], ...] = (
+DRAWERS: tuple[tuple[set[str], Callable[[Result], Picture] | None], ...] = (
+    ({"xi"}, None),  # a Lagrangian has the arguments of an SVM, but no boundary
     ({"K", "y", "alpha", "i", "j", "C"}, curves.smo_segment),
     ({"y", "scores"}, curves.roc),
     ({"X", "y", "alpha", "b", "X_new"}, curves.scores),
     ({"X", "y", "C"}, boundaries.svm),
     ({"X", "y", "eta"}, boundaries.perceptron),
     ({"X", "Phi"}, matrices.features),
+    ({"X", matrices.PRODUCTS}, matrices.features),
+    ({"X", PRODUCTS}, matrices.features),
     ({"A", "B"}, matrices.kernel),
     ({"X", "K"}, matrices.gram),
 )

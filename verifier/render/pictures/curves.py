@@ -5,22 +5,21 @@ from __future__ import annotations
 import numpy as np
 
 from reference.kernels import Array
+from reference.pair import segment
 from reference.residuals import dual_value
+from reference.roc import roc_curve
 from verifier.render.pictures.canvas import BLUE, GREEN, GREY, RED, Picture, Plot, span
 from verifier.render.pictures.values import attempt, given, given_kernel, returned
 from verifier.report import Result
 
 
 def roc(result: Result) -> Picture:
-    y = given(result, "y", -1)
-    values = given(result, "scores", len(y))
-    accepted = values >= np.append(np.inf, np.unique(values)[::-1])[:, None]
-    right = np.column_stack([accepted[:, y < 0].sum(axis=1), accepted[:, y > 0].sum(axis=1)]) / [sum(y < 0), sum(y > 0)]
+    right = np.column_stack(roc_curve(given(result, "y", -1), given(result, "scores", -1)))
     theirs = attempt(lambda: np.column_stack([returned(result, "fpr", -1), returned(result, "tpr", -1)]))
     crossing = "equal_error_rate" in result.parts
     panels = {}
     for title, curve in (("Yours", theirs), ("Right", right)):
-        if curve is not None and np.isfinite(curve).all():
+        if curve is not None:
             view = span([0, 1, *curve.ravel()], 0.05)
             plot = Plot(view, view, "false positive rate", "true positive rate")
             plot.line([(0, 1), (1, 0)] if crossing else [(0, 0), (1, 1)], GREY, 1, dashed=True)
@@ -37,24 +36,21 @@ def smo_segment(result: Result) -> Picture:
     y, C = given(result, "y", -1), float(given(result, "C"))
     K, start = given(result, "K", len(y), len(y)), given(result, "alpha", len(y))
     i, j = int(given(result, "i")), int(given(result, "j"))
-    direction = np.zeros(len(y))
-    direction[[i, j]] = -y[i] * y[j], 1
-    low, high = sorted(np.array([-start[i], C - start[i]]) * direction[i])
-    segment = start + np.linspace(max(low, -start[j]), min(high, C - start[j]), 121)[:, None] * direction
+    line = segment(K, y, start, i, j, C)
+    feasible, best = [line.at(t) for t in np.linspace(line.low, line.high, 41)], line.at(line.best)
 
     def height(alpha: Array) -> float:
         return dual_value(y, alpha, K @ (alpha * y))
 
-    best = max(segment, key=height)
     theirs = attempt(returned, result, "alpha", len(y))
-    shown = np.array([*segment, *([] if theirs is None else [theirs])])
+    shown = np.array([*feasible, *([] if theirs is None else [theirs])])
     view = span([0, C, *shown[:, [i, j]].ravel()], 0.15)
     box = Plot(view, view, f"alpha[{j}]", f"alpha[{i}]")
     box.line([(0, 0), (C, 0), (C, C), (0, C), (0, 0)], GREY, 1, dashed=True)
     heights = [height(alpha) for alpha in shown]
     hill = Plot(span(shown[:, j], 0.15), span(heights, 0.15), f"alpha[{j}]", "dual objective")
     for plot, place in ((box, lambda alpha: alpha[[j, i]]), (hill, lambda alpha: (alpha[j], height(alpha)))):
-        plot.line([place(alpha) for alpha in segment])
+        plot.line([place(alpha) for alpha in feasible])
         plot.dot(place(start), GREY, 6)
         plot.ring(place(best), GREEN, 8)
         if theirs is not None:

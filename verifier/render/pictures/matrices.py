@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from markupsafe import Markup
 
+from checks.features import PRODUCTS
 from reference.kernels import FORMULAS, Array, Kernel
 from verifier.render.pictures.canvas import BLUE, GREY, LEFT, ORANGE, RED, SIDE, Picture, svg, text
 from verifier.render.pictures.values import attempt, given, given_kernel, returned
@@ -32,12 +33,14 @@ def gram(result: Result) -> Picture:
 
 
 def features(result: Result) -> Picture:
-    X, Phi = given(result, "X", -1, -1), returned(result, "Phi", -1, -1)
-    random = "gamma" in (result.counterexample or {})
+    X, random = given(result, "X", -1, -1), "gamma" in (result.counterexample or {})
     target = Kernel("rbf", gamma=float(given(result, "gamma"))) if random else Kernel("polynomial")
-    return _pair(
-        "Inner products of your features", Phi[: MOST_CELLS + 1] @ Phi[: MOST_CELLS + 1].T, target(X, X), not random
-    )
+    if PRODUCTS in (result.returned or {}):  # the report holds these in place of many features
+        products = returned(result, PRODUCTS, len(X), len(X))
+    else:
+        Phi = returned(result, "Phi", len(X), -1)
+        products = Phi @ Phi.T
+    return _pair(f"Your {PRODUCTS}", products, target(X, X), exact=not random)
 
 
 def _pair(title: str, theirs: Array | None, right: Array | None, exact: bool = True) -> Picture:
