@@ -60,11 +60,11 @@ def certify(rows: int) -> Job:
     return partial(verifier.certify, SVC().fit(X, y), X, y, progress=False)
 
 
-def verify(quarters: int) -> Job:
+def verify(size: int) -> Job:
     """A seed of its own for each call, so that no case is cached."""
     namespace: dict[str, Any] = {}
     exec(make_class(1)[0].definitions, namespace)
-    seeds, effort = iter(range(1000)), "quick" if quarters == 1 else "thorough"
+    seeds, effort = iter(range(1000)), "quick" if size == 1 else "thorough"
     return lambda: verifier.verify(namespace["dual_perceptron"], effort=effort, seed=next(seeds))
 
 

@@ -33,10 +33,11 @@ def test_claims(part, aim):
     @given(aim.strategy)
     def holds(case):
         assume(case.valid() and part.accepts(case))
-        fit = part.read(case, part.name_values(SUBMISSION[part.name](**part.arguments(case))))
+        answer = SUBMISSION[part.name](**part.arguments(case))
+        fit = part.read(case, part.name_values(list(answer) if isinstance(answer, tuple) else answer))
         for check in (check for check in checks if check.when(case)):
             advisory = check.severity == "advisory" or check.id in ASSIGNMENT["advisory"]
-            with suppress(Violation) if advisory else suppress(), suppress(NotApplicable):
+            with suppress(NotApplicable, Violation) if advisory else suppress(NotApplicable):
                 check.claim(fit)
 
     holds()

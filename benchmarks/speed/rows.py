@@ -41,6 +41,7 @@ def plain_pytest(bench: Bench) -> Iterator[Target]:
         commands.append(Command([BIN / "pytest", PLAIN_SUITE, *options], folder, exit_codes=(0, 1)))
     cost = show(f"pytest, {len(commands)} submissions, a process each, {CORES} at a time", once(*commands))
     passed = {each: "failed" not in out.splitlines()[-1] for each, out in zip(bench.sample, cost.outputs, strict=True)}
+    assert any(passed.values()), f"the suite failed everyone:\n{cost.outputs[0][-2000:]}"
     yield Target("grading: times as fast as plain pytest and Hypothesis", _speedup(bench, cost, passed), least=10)
 
 

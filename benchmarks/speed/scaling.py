@@ -39,10 +39,6 @@ def _init(folder: Path, parts: int) -> list[object]:
     return ["init", "handout", "--parts", ",".join(names[:parts])]
 
 
-def _explain(folder: Path, checks: int) -> list[object]:
-    return ["explain", "svm.feasible" if checks == 1 else "--markdown"]
-
-
 def _assignment(folder: Path, files: int) -> Path:
     names = [f"own{number}.py" for number in range(files)]
     for number, name in enumerate(names):
@@ -80,7 +76,6 @@ def _certify(folder: Path, rows: int) -> list[object]:
 # Name, what the size counts, the small size, the power of the size that the job needs, and the command's arguments.
 COMMANDS = (
     ("init", "parts", 1, 1, _init),
-    ("explain", "checks, or all", 1, 1, _explain),
     ("package gradescope", "check files", 3, 1, _package("gradescope")),
     ("package prairielearn", "check files", 3, 1, _package("prairielearn")),
     ("check", "more lines", 300, 1, _check),
@@ -92,8 +87,11 @@ COMMANDS = (
 
 def scaling(bench: Bench) -> Iterator[Target]:
     heading("Commands at two sizes")
+    one = show("verifier explain, one check", once(Command([BIN / "verifier", "explain", "svm.feasible"])))
+    every = show("verifier explain, every check", once(Command([BIN / "verifier", "explain", "--markdown"])))
+    yield Target("growth of verifier explain", every.cpu / one.cpu, most=SLACK * 10)
     for name, unit, size, power, arguments in COMMANDS:
-        small, large = (_command(bench, f"verifier {name}, {n:,} {unit}", arguments, n) for n in (size, 10 * size))
+        small, large = (_command(bench, f"verifier {name}, {unit}: {n:,}", arguments, n) for n in (size, 10 * size))
         yield Target(f"growth of verifier {name}", large.cpu / small.cpu, most=SLACK * 10**power)
 
     cost = once(Command([sys.executable, "-m", "benchmarks.speed.functions"]))
