@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from checks import gram, kernel, predict
+from checks import budget, derivation, features, gram, kernel, mercer, multiclass, predict, roc, smo
 from checks.claim import Check
 from checks.perceptron import claims as perceptron
 from checks.perceptron import slips as perceptron_slips
@@ -17,7 +17,23 @@ from checks.svm import slips as svm_slips
 T = TypeVar("T")
 
 # In the order in which checks run and slips are tried.
-MODULES = (kernel, gram, perceptron, perceptron_slips, dual, primal, svm_slips, predict)
+MODULES = (
+    kernel,
+    gram,
+    perceptron,
+    perceptron_slips,
+    dual,
+    primal,
+    svm_slips,
+    predict,
+    smo,
+    derivation,
+    features,
+    mercer,
+    roc,
+    multiclass,
+    budget,
+)
 
 
 def _gather(kind: type[T], namespaces: Iterable[Mapping[str, Any]]) -> tuple[T, ...]:

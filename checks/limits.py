@@ -10,4 +10,6 @@ APPROXIMATE = 0.1  # the same for a sub-gradient solver
 ON_BOUND = 1e-3  # an alpha this near a bound, relative to the largest alpha, counts as on it
 MARGIN = 1e-2  # how far y f(x) may be from where complementary slackness puts it
 
+FALSE_ALARM = 1e-12  # the chance that one entry of a right random feature map misses its bound
+
 GROSS = 30  # a miss of this many times its limit is not noise

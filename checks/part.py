@@ -44,6 +44,8 @@ class Part:
     accepts: Callable[[Any], bool] = lambda case: True
     seeded: bool = False  # the code may draw random numbers, so each call is seeded
     calibrate: Callable[[Style, Callable[[Sequence[Any]], Sequence[Any]]], Style] | None = None
+    routine: str | None = None  # how to call it so as to see more than its answer, which is then `fit.seen`
+    shown: Callable[[dict[str, Any]], dict[str, Any]] = lambda answer: answer  # what a report holds of an answer
 
     @property
     def promise(self) -> str:
@@ -64,13 +66,14 @@ class Part:
     def read(self, case: Case, values: dict[str, Any]) -> Fit:
         """Make a fit of named values. Missing or non-finite evidence is a `Violation`."""
         shaped = {
-            name: _shaped(name, values[name], [case.sizes.get(axis) for axis in axes])
+            name: numbers_of(name, values[name], [case.sizes.get(axis) for axis in axes])
             for name, axes in self.returns.items()
         }
         return self.fit(case, **(values | shaped))
 
 
-def _shaped(name: str, value: Any, shape: list[int | None]) -> Any:
+def numbers_of(name: str, value: Any, shape: list[int | None]) -> Any:
+    """Finite numbers of this shape, in which None is any length, or a `Violation`."""
     if isinstance(value, np.ndarray):
         numbers = value
     else:

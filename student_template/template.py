@@ -222,7 +222,7 @@ def one_vs_rest(train: Callable, X: np.ndarray, y: np.ndarray, X_new: np.ndarray
 
     The labels in y are any integers. `train(rows, signs)` takes a 2-D array and a +1 or -1 for each row. It
     returns a function from a 2-D array to one score per row, where a higher score means +1.
-    Train no classifier twice. Train each classifier once. The class with the highest score wins; break ties in any way.
+    Train no classifier twice. The class with the highest score wins; break ties in any way.
     """
     raise NotImplementedError
 
@@ -232,6 +232,6 @@ def one_vs_one(train: Callable, X: np.ndarray, y: np.ndarray, X_new: np.ndarray)
 
     The labels in y are any integers. `train(rows, signs)` takes a 2-D array and a +1 or -1 for each row. It
     returns a function from a 2-D array to one score per row, where a positive score is a vote for +1.
-    Train no classifier twice. Train each classifier once. The class with the most votes wins; break ties in any way.
+    Train no classifier twice. The class with the most votes wins; break ties in any way.
     """
     raise NotImplementedError

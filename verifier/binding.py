@@ -27,6 +27,8 @@ class Binding:
 
     def values(self, case: Case, returned: Any) -> dict[str, Any]:
         """What came back, by the template's names and in its conventions."""
+        if self.target.routine and isinstance(returned, list) and len(returned) == 2:
+            return self.part.name_values(returned[0]) | {"seen": returned[1]}
         return self.part.name_values(returned)
 
     def describe(self) -> str | None:

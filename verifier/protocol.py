@@ -78,6 +78,13 @@ class Plan(Struct, frozen=True):
     predict: tuple[Step, ...] = ()
 
 
+class Routine(Struct, frozen=True):
+    """A way to call a template function that shows more than its answer. It gives [answer, what else was seen]."""
+
+    name: str  # in `verifier.worker.routines`
+    parameters: tuple[str, ...]  # the template's names for the arguments, in order
+
+
 class Target(Struct, frozen=True):
     """What to call: a function with positional arguments, or a plan with one dict of values."""
 
@@ -85,6 +92,7 @@ class Target(Struct, frozen=True):
     name: str
     plan: Plan | None = None
     without_data: bool = False  # hide the file's top-level arrays and lists of numbers during the call
+    routine: Routine | None = None
 
 
 class Outcome(Struct, array_like=True, gc=False):

@@ -7,7 +7,7 @@ from checks.part import Part
 from checks.style import TEMPLATE, Style
 from verifier.binding import Binding
 from verifier.discovery.vocabulary import role
-from verifier.protocol import Definition, Target
+from verifier.protocol import Definition, Routine, Target
 from verifier.settings import Settings
 
 
@@ -21,7 +21,8 @@ def bind_template(definition: Definition, settings: Settings) -> Binding | None:
     part = PARTS[definition.name]
     if (order := _order(part, definition)) is None:
         return None
-    return Binding(part, Target(definition.file, definition.name), template_style(settings, part.name), order)
+    target = Target(definition.file, definition.name, routine=Routine(part.routine, order) if part.routine else None)
+    return Binding(part, target, template_style(settings, part.name), order)
 
 
 def is_verbatim(definition: Definition) -> bool:

@@ -72,7 +72,7 @@ def _evidence(hearing: Hearing, miss: Ruling) -> dict[str, Any]:
         "message": str(miss.violation),
         "rows": miss.violation.rows,
         "counterexample": plain(part.arguments(miss.case)),
-        "returned": answer and plain({name: answer[name] for name in part.returns}),
+        "returned": answer and plain(part.shown({name: answer[name] for name in part.returns})),
     }
     if miss.trouble:
         evidence |= {"where": miss.trouble.where, "code": miss.trouble.code}

@@ -18,7 +18,16 @@ def listing() -> str:
 
 def explain(name: str) -> str:
     require_known([name], [*FAMILIES, *(check.id for check in CHECKS)], "check or family")
-    return "\n\n".join(_entry(check) for check in CHECKS if name in (check.id, check.family))
+    checks = [check for check in CHECKS if name in (check.id, check.family)]
+    return "\n\n".join([*map(_entry, checks), *_derivations({check.family for check in checks})])
+
+
+def _derivations(families: set[str]) -> list[str]:
+    if not families & {"derivation", "smo"}:
+        return []
+    from verifier.render import derivations
+
+    return [derivations.smo_step() if "smo" in families else derivations.duality()]
 
 
 def _entry(check: Check) -> str:

@@ -14,7 +14,7 @@ import numpy as np
 from verifier import wire
 from verifier.protocol import Call, Inventory, Target
 from verifier.source import ADAPTER
-from verifier.worker import plans
+from verifier.worker import plans, routines
 from verifier.worker.describe import parameters_of
 from verifier.worker.inventory import take_inventory
 from verifier.worker.loader import Loader
@@ -88,10 +88,11 @@ class Session:
         try:
             self.begin_call()
             if target.plan:
-                result = plans.follow(target.plan, lambda name: self._lookup(target.file, name), *arguments)
+                value = to_wire(plans.follow(target.plan, lambda name: self._lookup(target.file, name), *arguments))
+            elif target.routine:
+                value = routines.follow(target.routine, self._caller(target.file, target.name), arguments)
             else:
-                result = self._caller(target.file, target.name)(*arguments)
-            value = to_wire(result)
+                value = to_wire(self._caller(target.file, target.name)(*arguments))
         except self.caught as error:
             return Answer(trouble=trouble_of(error, self.places))
         return Answer(value, tuple([place for place, array, before in arrays if array.tobytes() != before]))

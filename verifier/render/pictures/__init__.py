@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from checks.features import PRODUCTS
 from verifier.render.pictures import boundaries, curves, matrices
 from verifier.render.pictures.canvas import Picture
 from verifier.render.pictures.values import attempt
@@ -22,7 +21,6 @@ DRAWERS: tuple[tuple[set[str], Callable[[Result], Picture] | None], ...] = (
     ({"X", "y", "eta"}, boundaries.perceptron),
     ({"X", "Phi"}, matrices.features),
     ({"X", matrices.PRODUCTS}, matrices.features),
-    ({"X", PRODUCTS}, matrices.features),
     ({"A", "B"}, matrices.kernel),
     ({"X", "K"}, matrices.gram),
 )

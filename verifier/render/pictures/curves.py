@@ -58,7 +58,8 @@ def smo_segment(result: Result) -> Picture:
             plot.label(place(theirs), "yours", RED, below=True)
         plot.label(place(best), "best", GREEN)
     panels = {"Where the pair may go": box.finish(), "What it gains there": hill.finish()}
-    return Picture(panels, "The step starts at the grey dot, and must stay on the solid line. Dashes mark 0 and C.")
+    room = "must stay on the solid line" if line.high > line.low else "has no room to move"
+    return Picture(panels, f"The pair starts at the grey dot, and {room}. Dashes mark 0 and C.")
 
 
 def scores(result: Result) -> Picture:
