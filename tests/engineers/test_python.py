@@ -124,3 +124,11 @@ def test_a_notebook_shows_pictures_and_its_own_lines(project, wrong):
     )
     html = project.python("main.py").stdout
     assert "<svg" in html and "b has the wrong sign" in html and "return A @ B.T + unknown" in html
+
+
+def test_a_regression_test_does_not_pass_once_the_code_crashes(wrong):
+    report = verifier.verify(module_of(wrong), effort="quick")
+    (failure,) = (result for result in report.checks if result.status == "failed")
+    crashing = module_of(wrong.replace("return alpha", "return unknown"))
+    with pytest.raises(pytest.fail.Exception, match=r"no answer|NameError"):
+        verifier.assert_holds(crashing, failure.id, failure.counterexample)

@@ -30,17 +30,15 @@ class Outcome:
         return [pytest.mark.xfail(reason=self.expected)] if self.expected else []
 
     def conclude(self) -> None:
-        __tracebackhide__ = True
+        """A skipped test never gets here: the session marks it once it knows which tests are selected."""
         if self.failure:
             pytest.fail(self.failure, pytrace=False)
-        if self.skip:
-            pytest.skip(self.skip)
 
 
 def outcomes_of(report: Report, expected: Mapping[str, str], regression: Callable[[Result], str]) -> list[Outcome]:
     """One for loading, and one for each check of a function that the code holds, whatever became of that check."""
     results = [result for result in report.checks if not (result.absent or result.id.startswith("load."))]
-    outcomes = {result.id: outcome_of(result, report) for result in results}
+    outcomes = {result.id: _outcome(result, report) for result in results}
     for result in results:
         outcome = outcomes[result.id]
         outcome.blocker = outcomes[result.blocked_by] if result.blocked_by else None
@@ -54,7 +52,7 @@ def outcomes_of(report: Report, expected: Mapping[str, str], regression: Callabl
     return [loading, *outcomes.values()]
 
 
-def outcome_of(result: Result, report: Report) -> Outcome:
+def _outcome(result: Result, report: Report) -> Outcome:
     if result.status == "skipped":
         return Outcome(result.id, skip=printable(result.message))
     if result.status == "passed":

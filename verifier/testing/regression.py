@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from verifier.testing.outcomes import outcome_of
 from verifier.testing.run import Request, Run
 
 if TYPE_CHECKING:
@@ -29,9 +28,11 @@ def assert_holds(
     __tracebackhide__ = True
     with closing(Run(Request(code, adapter, in_process, replay={check: counterexample}))) as run:
         report = run.report()
+    if any(result.status == "skipped" for result in report.checks):
+        reason = "the code gives no answer there, or one that this check is not about"
+        pytest.fail(f"{check} cannot be judged on this input: {reason}. Run all the checks.", pytrace=False)
     if not report.ok:
         pytest.fail(str(report), pytrace=False)
-    outcome_of(next(result for result in report.checks if result.id == check), report).conclude()
 
 
 def regression_test(request: Request, result: Result, test: pytest.Function | None = None) -> str:
