@@ -18,7 +18,7 @@ class Target(NamedTuple):
         return (self.least is None or self.value >= self.least) and (self.most is None or self.value <= self.most)
 
     def __str__(self) -> str:
-        wanted = f"at most {self.most:g}" if self.least is None else f"at least {self.least:g}"
+        wanted = f"at most {self.most:.3g}" if self.least is None else f"at least {self.least:g}"
         return f"  {self.name:<62} {self.value:>8.4g}  {wanted:<14} {'met' if self.met else 'MISSED'}"
 
 
