@@ -119,7 +119,6 @@ def budget_perceptron(
     alpha has n entries, none negative, and at most `budget` of them are not zero. Until one more would be
     needed, this is an ordinary dual perceptron: it starts from zero, alpha[i] is eta times the number of
     mistakes on row i, and each of them steps b by eta * y[i]. From then on, make room by any rule you like.
-    A vector that you remove may take its share of b along, or leave it.
     A vector that you drop may take its share of b along, or leave it.
 
     Stop when no row is a mistake or after max_epochs passes, and return the current state either way.
