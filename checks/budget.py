@@ -32,6 +32,10 @@ class BudgetCase(PerceptronCase):
         return most_support_vectors(self.K, self.y, self.noise)
 
 
+class BudgetFit(DualFit):
+    case: BudgetCase
+
+
 def _with_room(case: PerceptronCase, spare: int) -> BudgetCase:
     """A budget of exactly what can be needed catches code that makes room too early."""
     room = most_support_vectors(case.K, case.y, case.noise) + spare
@@ -54,7 +58,7 @@ BUDGET_PERCEPTRON = Part(
             "too little room", 36, budgeted(labelled(n=(3, 7), d=(1, 2)), 1, 2, 5, kernels=mercer_kernels), -1, -2, -4
         ),
     ),
-    DualFit,
+    BudgetFit,
     seeded=True,
 )
 
@@ -64,7 +68,7 @@ def roomy(case: BudgetCase) -> bool:
 
 
 @check("budget.ordinary", BUDGET_PERCEPTRON, when=roomy, needs_answer=True, if_endless=claims.ENDLESS, points=3)
-def ordinary(fit: DualFit) -> None:
+def ordinary(fit: BudgetFit) -> None:
     """While the budget does not bind, it is an ordinary dual perceptron.
 
     On these data no visiting order needs more support vectors than the budget allows, and often it allows no more. So
@@ -83,7 +87,7 @@ def ordinary(fit: DualFit) -> None:
     if_endless=claims.ENDLESS,
     points=2,
 )
-def kept(fit: DualFit) -> None:
+def kept(fit: BudgetFit) -> None:
     """At most `budget` alphas are above zero, and none is below.
 
     The cost of a prediction is then bounded, however long training goes on. Any rule for making room is right.
@@ -96,7 +100,7 @@ def kept(fit: DualFit) -> None:
 
 
 @check("budget.bias", BUDGET_PERCEPTRON, when=lambda case: not roomy(case), after=[kept])
-def bias(fit: DualFit) -> None:
+def bias(fit: BudgetFit) -> None:
     """After a removal, b is sum(alpha y) or the sum of all its steps.
 
     A vector that is dropped may take its share of b along, or leave it. In the second case b is eta times a whole
@@ -110,7 +114,7 @@ def bias(fit: DualFit) -> None:
 
 
 @slip(BUDGET_PERCEPTRON, always=False, checks=[kept.id])
-def budget_ignored(fit: DualFit) -> bool:
+def budget_ignored(fit: BudgetFit) -> bool:
     """No vector is ever removed."""
     return bool(
         fit.alpha.min() >= 0 and fit.case.sequences.reaches(fit.counts) and close(fit.b, fit.alpha @ fit.case.y)
@@ -118,7 +122,7 @@ def budget_ignored(fit: DualFit) -> bool:
 
 
 @slip(BUDGET_PERCEPTRON, always=False, checks=[kept.id])
-def one_too_many(fit: DualFit) -> bool:
+def one_too_many(fit: BudgetFit) -> bool:
     """Room is made one vector too late."""
     return np.count_nonzero(fit.alpha > 0) == fit.case.budget + 1
 
@@ -132,6 +136,6 @@ SLIPS = tuple(
 
 
 @slip(BUDGET_PERCEPTRON, always=False, checks=[ordinary.id])
-def too_early(fit: DualFit) -> bool:
+def too_early(fit: BudgetFit) -> bool:
     """Room is made too early: exactly `budget` vectors are allowed, and a row that is already one needs no room."""
     return fit.case.needed == fit.case.budget

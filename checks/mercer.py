@@ -23,6 +23,7 @@ from reference.kernels import Array
 from reference.mercer import smallest_witness
 
 LARGEST = 4  # entry; exp(a . b) stays finite
+JOB = ("mercer.not_constant", "mercer.psd")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,16 +49,21 @@ class MercerCase(Case):
 
 def _points(rng: np.random.Generator, fewest: int, most: int, lowest: int = 1) -> Array:
     """On grids of whole numbers down to sixteenths, where distances are exact. Small sets are often on a line."""
-    n, (count, step) = (
-        rng.integers(fewest, most + 1),
-        ((4, 1), (4, 1), (8, 1 / 2), (8, 1 / 4), (16, 1 / 16))[rng.integers(5)],
-    )
-    return rng.integers(lowest, count + 1, (n, rng.integers(1, min(n, 5) + 1))) * float(step)
+    n = int(rng.integers(fewest, most + 1))
+    count, step = ((4, 1.0), (4, 1.0), (8, 1 / 2), (8, 1 / 4), (16, 1 / 16))[rng.integers(5)]
+    return rng.integers(lowest, count + 1, (n, rng.integers(1, min(n, 5) + 1))) * step
 
 
 def _squares(name: str, count: int, fewest: int, most: int, lowest: int = 1) -> Aim:
     points = generators().map(lambda rng: _points(rng, fewest, most, lowest))
     return Aim(name, count, points.map(lambda X: MercerCase(X, X)))
+
+
+def _near_and_far(rng: np.random.Generator) -> MercerCase:
+    """A point at each end of the range, and others between them on a fine grid."""
+    d = rng.choice((1, 1, 2, 3, 4))
+    X = np.vstack([np.ones(d), rng.integers(1, 16 * LARGEST, (rng.integers(6, 23), d)), np.full(d, 16 * LARGEST)]) / 16
+    return MercerCase(X, X)
 
 
 def _rectangle(rng: np.random.Generator) -> MercerCase:
@@ -72,7 +78,8 @@ CUSTOM_KERNEL = Part(
     MercerCase,
     (
         _squares("few points", 50, 1, 6),
-        _squares("many points", 12, 8, 24),
+        _squares("many points", 8, 8, 24),
+        Aim("near and far points", 14, generators().map(_near_and_far)),
         _squares("points of either sign", 16, 2, 8, lowest=-4),
         Aim("two sets of points", 24, generators().map(_rectangle)),
     ),
@@ -85,11 +92,12 @@ def gram(case: MercerCase) -> bool:
 
 
 def varied(case: MercerCase) -> bool:
-    """Enough points, in enough directions, that a kernel on lengths or on angles alone tells some apart."""
-    return gram(case) and len(np.unique(case.A, axis=0)) >= 6 and np.linalg.matrix_rank(case.A) > 1
+    """Short and long rows in several directions: a kernel that saturates, or sees only angles, tells some apart."""
+    spread = case.A.max(axis=1).min() <= 1 / 8 and case.A.max() == LARGEST
+    return bool(gram(case) and spread and np.linalg.matrix_rank(case.A) > 2)
 
 
-@check("mercer.pairwise", CUSTOM_KERNEL, when=lambda case: case.positive, needs_answer=True, earns_with=["mercer.psd"])
+@check("mercer.pairwise", CUSTOM_KERNEL, when=lambda case: case.positive, needs_answer=True, earns_with=JOB)
 def pairwise(fit: Fit) -> None:
     """K[i, j] depends on A[i] and B[j] alone.
 
@@ -104,7 +112,7 @@ def pairwise(fit: Fit) -> None:
         raise Violation(f"{violation}, as in a call on all these rows together", rows=violation.rows) from None
 
 
-@check("mercer.symmetric", CUSTOM_KERNEL, when=gram, after=[pairwise], earns_with=["mercer.psd"])
+@check("mercer.symmetric", CUSTOM_KERNEL, when=gram, after=[pairwise], earns_with=JOB)
 def symmetric(fit: Fit) -> None:
     """k(a, b) is k(b, a).
 
@@ -123,7 +131,7 @@ def not_constant(fit: Fit) -> None:
         raise Violation("all entries are equal")
 
 
-@check("mercer.psd", CUSTOM_KERNEL, when=gram, after=[symmetric, not_constant], points=3)
+@check("mercer.psd", CUSTOM_KERNEL, when=gram, after=[symmetric], earns_with=[not_constant.id], points=3)
 def psd(fit: Fit) -> None:
     """On any points, the kernel's matrix is positive semidefinite.
 

@@ -46,6 +46,7 @@ def _training(rows: list[tuple[float, ...]], signs: list[float]) -> Training:
 class ClassesFit(Fit):
     """Subclasses say which splits of the rows are due, and how their scores make each class's merit."""
 
+    due: str  # a split, in words
     split: Callable[[Array], Iterable[Array]]
     merit: Callable[[], Array]  # classes x new points
 
@@ -80,6 +81,7 @@ class ClassesFit(Fit):
 
 
 class RestFit(ClassesFit):
+    due = "all rows, with +1 for one class and -1 for the rest"
     split = staticmethod(rest_splits)
 
     def merit(self) -> Array:
@@ -87,6 +89,7 @@ class RestFit(ClassesFit):
 
 
 class PairsFit(ClassesFit):
+    due = "the rows of two classes, with +1 for one and -1 for the other"
     split = staticmethod(pair_splits)
 
     def merit(self) -> Array:
@@ -114,9 +117,7 @@ def expect_splits(fit: ClassesFit) -> None:
     served = {number for calls in fit.matches for number, _ in calls}
     for call, (rows, signs, _) in enumerate(fit.record):
         if call not in served:
-            raise Violation(
-                f"train got rows = {show(rows[:12])} and signs = {show(signs[:12])}, which is no such split"
-            )
+            raise Violation(f"train got rows = {show(rows[:12])} and signs = {show(signs[:12])}, not {fit.due}")
     for split, calls in zip(fit.splits, fit.matches, strict=True):
         if not calls:
             first, second = (show(np.unique(fit.case.y[split == sign])) for sign in (1, -1))

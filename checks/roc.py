@@ -57,11 +57,24 @@ def _case(rng: np.random.Generator, kind: str) -> RocCase:
     return RocCase(y, TRANSFORMS[rng.integers(len(TRANSFORMS))](scores) if kind == "transformed" else scores)
 
 
+def _crowded(rng: np.random.Generator) -> RocCase:
+    """A few scores, each shared by a few rows of either class, so that the curve has many slopes."""
+    counts = rng.integers(0, 4, (2, rng.integers(2, 7)))
+    y = np.repeat([-1.0, 1.0], counts.sum(axis=1))
+    scores = np.concatenate([np.repeat(np.arange(len(row)) - 2.0, row) for row in counts])
+    return RocCase(y, scores).take("n", rng.permutation(len(y)))
+
+
 def _aim(kind: str, count: int) -> Aim:
     return Aim(f"{kind} scores", count, generators().map(lambda rng: _case(rng, kind)))
 
 
-AIMS = (_aim("distinct", 36), _aim("tied", 40), _aim("transformed", 30))
+AIMS = (
+    _aim("distinct", 36),
+    _aim("tied", 24),
+    Aim("crowded scores", 80, generators().map(_crowded)),
+    _aim("transformed", 30),
+)
 ROC_CURVE = Part("roc_curve", ("y", "scores"), {"fpr": ("points",), "tpr": ("points",)}, RocCase, AIMS)
 ROC_AUC = Part("roc_auc", ("y", "scores"), {"value": ()}, RocCase, AIMS)
 EQUAL_ERROR_RATE = Part("equal_error_rate", ("y", "scores"), {"value": ()}, RocCase, AIMS)

@@ -36,7 +36,8 @@ class StepCase(Case):
         if self.i == self.j or not {self.i, self.j} <= set(range(len(self.y))) or set(self.y.tolist()) != {-1, 1}:
             return False
         infeasible = box_residuals(self.alpha, self.C).max() + equality_residual(self.y, self.alpha)
-        unclear = any(limits.ROUNDING < abs(value) < CLEAR for value in (self.line.curvature, self.line.best))
+        step = abs(self.line.best) / (1 + 3 * abs(self.alpha[self.j]))  # Platt's guard is relative to alpha[j]
+        unclear = any(limits.ROUNDING < value < CLEAR for value in (self.line.curvature, step))
         return infeasible <= limits.ROUNDING and is_gram(self.K) and not unclear
 
     def take(self, axis: str, indices: Any) -> StepCase:
@@ -119,7 +120,7 @@ def feasible(fit: Fit) -> None:
     """
     case = fit.case
     expect_equal("sum(alpha y)", fit.alpha @ case.y, 0.0, case.limit)
-    row = box_residuals(fit.alpha, case.C).argmax()
+    row = int(box_residuals(fit.alpha, case.C).argmax())
     if box_residuals(fit.alpha, case.C)[row] > case.limit:
         message = f"alpha[{row}] is {show(fit.alpha[row])}; it should lie from 0 to {show(case.C)}"
         raise Violation(f"{message} (within {case.limit:.1g})", rows=[row])

@@ -52,8 +52,9 @@ def sigmoid_kernel(A: np.ndarray, B: np.ndarray, gamma: float, coef0: float) -> 
 def custom_kernel(A: np.ndarray, B: np.ndarray) -> np.ndarray:
     """Return the len(A) x len(B) matrix of k(a, b), for a Mercer kernel k of your own choice.
 
-    A and B are 2-D, with any number of columns. Each value depends on its two rows alone, and k is not constant.
-    On any points X with positive entries, custom_kernel(X, X) must be symmetric and positive semidefinite.
+    A and B are 2-D, with any number of columns. Each value depends on its two rows alone.
+    On points with entries above 0 and at most 4, k must not be constant, and custom_kernel(X, X) must be
+    symmetric and positive semidefinite. What it does on other points is not graded.
     """
     raise NotImplementedError
 
