@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -60,6 +61,11 @@ class Case:
             for name, axes in self.axes.items()
             for axis, length in zip(axes, getattr(self, name).shape, strict=True)
         }
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """A number that depends on the arrays alone."""
+        return zlib.crc32(b"".join(getattr(self, name).tobytes() for name in self.axes))
 
     def take(self: C, axis: str, indices: Any) -> C:
         """Keep, or reorder, the given rows or columns in every argument."""

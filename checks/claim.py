@@ -82,15 +82,21 @@ def check(
     )
 
 
-def answers(id: str, part: Part, *, job: str, when: Callable[[Any], bool] = lambda case: True) -> Check:
-    """The check that comes before all others of a part. The part's `read` is what enforces it."""
+def answers(
+    id: str, part: Part, *, job: str, when: Callable[[Any], bool] = lambda case: True, also: Iterable[str] = ()
+) -> Check:
+    """The check that comes before all others of a part. The part's `read` is what enforces it.
+
+    It earns its point only if the part does its `job`, and `also` holds: the checks that only code of other shapes
+    can fail have no points of their own, and cost this one.
+    """
 
     def claim(fit: Any) -> None: ...
 
     claim.__doc__ = f"""{part.name} returns finite values of the right shape.
 
     It must return {part.promise} on every ordinary problem, without raising and within its CPU budget."""
-    return check(id, part, when=when, earns_with=[job], needs_answer=True)(claim)
+    return check(id, part, when=when, earns_with=[job, *also], needs_answer=True)(claim)
 
 
 def show(value: Any) -> str:
@@ -105,7 +111,9 @@ def close(got: Any, want: Any, tolerance: float = limits.FORMULA) -> bool:
     return bool(np.abs(got - want).max() <= tolerance * np.abs(want).max() + limits.ROUNDING)
 
 
-def expect_equal(name: str, got: Array | float, want: Array | float, limit: float | None = None) -> None:
+def expect_equal(
+    name: str, got: Array | float, want: Array | float, limit: float | None = None, *, by_row: bool = True
+) -> None:
     """Raise a `Violation` that names the worst entry, unless all are within `limit` (by default, of a formula)."""
     error = np.abs(got - want)
     if limit is None:
@@ -116,6 +124,6 @@ def expect_equal(name: str, got: Array | float, want: Array | float, limit: floa
         raise Violation(
             f"{name}{place} is {show(np.asarray(got)[worst])}; it should be {show(np.asarray(want)[worst])}"
             f" (within {limit:.1g})",
-            rows=worst[:1],
+            rows=worst[:by_row],
             excess=error.max() / limit,
         )

@@ -104,11 +104,11 @@ def own_weights(fit: Fit) -> None:
     Where a linear model shows both alpha and w, they must describe the same boundary.
     """
     want = (fit.alpha * fit.case.y) @ fit.case.X
-    expect_equal("w", fit.w, want, limits.MARGIN * (1 + np.abs(want).max()))
+    expect_equal("w", fit.w, want, limits.MARGIN * (1 + np.abs(want).max()), by_row=False)
 
 
 def _own(id: str, job: Check, claim: Callable[[Fit], None], when: Callable[[Labelled], bool]) -> Check:
-    return check(id, *job.on, when=lambda case: when(case) and job.when(case), after=[job])(claim)
+    return check(id, *job.on, when=lambda case: when(case) and job.when(case), after=[job], points=0)(claim)
 
 
 JOBS = (perceptron.separates, perceptron.primal_separates, dual.strong_duality, primal.optimal)
@@ -117,7 +117,9 @@ OWN_WEIGHTS = tuple(
     for job in (perceptron.separates, dual.strong_duality)
 )
 OWN_PREDICTORS = tuple(
-    check(f"predict.{job.parts[0]}", *job.on, when=lambda case: case.style.predicts, after=[job])(own_predictor)
+    check(f"predict.{job.parts[0]}", *job.on, when=lambda case: case.style.predicts, after=[job], points=0)(
+        own_predictor
+    )
     for job in JOBS
 )
 

@@ -29,8 +29,10 @@ def polynomial_kernel(A: Array, B: Array, degree: int, coef0: float, gamma: floa
 
 def rbf_kernel(A: Array, B: Array, gamma: float) -> Array:
     """exp(-gamma |a - b|^2)"""
-    squared = np.add.outer((A * A).sum(axis=-1), (B * B).sum(axis=-1)) - 2 * (A @ B.T)
-    return np.exp(-gamma * np.maximum(squared, 0))
+    exponent = np.asarray((2.0 * gamma * A) @ B.T)  # worked in place: a large matrix is held only once
+    exponent -= gamma * (B * B).sum(axis=-1)
+    exponent.T[...] -= gamma * (A * A).sum(axis=-1)
+    return np.exp(np.minimum(exponent, 0, out=exponent), out=exponent)[()]
 
 
 def sigmoid_kernel(A: Array, B: Array, gamma: float, coef0: float) -> Array:

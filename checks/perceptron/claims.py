@@ -45,8 +45,8 @@ def misclassified(fit: DualFit | PrimalFit) -> list[int]:
 def expect_separated(fit: DualFit | PrimalFit) -> None:
     if rows := misclassified(fit):
         raise Violation(
-            f"row {rows[0]} has y f(x) = {show(fit.margins[rows[0]])}; it should be above 0, as these data take at"
-            f" most {int(fit.case.novikoff.bound + 1e-6)} updates to separate",
+            f"row {rows[0]} has y f(x) = {show(fit.margins[rows[0]])}; it should be above 0, since these data are"
+            f" separable and Novikoff's bound on the updates is {int(fit.case.novikoff.bound + 1e-6)}",
             rows=rows,
         )
 
@@ -98,7 +98,13 @@ def _repeats_rows(fit: DualFit | PrimalFit) -> bool:
     return any(_ends_as(fit, counts) for counts in textbook_counts(fit.case, "repeat"))
 
 
-runs = answers("perceptron.runs", DUAL, when=ample, job="perceptron.separates")
+runs = answers(
+    "perceptron.runs",
+    DUAL,
+    when=ample,
+    job="perceptron.separates",
+    also=["perceptron.weights", "predict.dual_perceptron"],
+)
 
 
 @check("perceptron.counts", DUAL, when=traceable, after=[runs], earns_with=["perceptron.separates"])
@@ -200,7 +206,9 @@ def novikoff(fit: DualFit) -> None:
     _expect_within_bound(fit.case, fit.alpha.sum() / fit.case.eta, "alpha records")
 
 
-primal_runs = answers("perceptron.primal_runs", PRIMAL, when=ample, job="perceptron.primal_separates")
+primal_runs = answers(
+    "perceptron.primal_runs", PRIMAL, when=ample, job="perceptron.primal_separates", also=["predict.primal_perceptron"]
+)
 
 
 @check("perceptron.primal_separates", PRIMAL, when=ample, after=[primal_runs], points=3)
@@ -225,7 +233,7 @@ def primal_dual(dual: DualFit, primal: PrimalFit) -> None:
 
     w is sum(alpha y x). On these data every visiting order and tie rule ends at the same place, so the two must agree.
     """
-    expect_equal("the primal (w, b)", np.append(primal.w, primal.b), state_of(dual.case, dual.alpha))
+    expect_equal("the primal (w, b)", np.append(primal.w, primal.b), state_of(dual.case, dual.alpha), by_row=False)
 
 
 @check("perceptron.primal_mistakes", PRIMAL, when=traceable, after=[primal_separates, primal_dual])

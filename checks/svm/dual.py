@@ -54,7 +54,13 @@ def expect_solved(fit: DualFit) -> None:
         expect_slackness(fit, chance=True)
 
 
-runs = answers("svm.runs", SVM_DUAL, when=lambda case: case.ordinary and not case.may_lack_free_vector, job=JOB)
+runs = answers(
+    "svm.runs",
+    SVM_DUAL,
+    when=lambda case: case.ordinary and not case.may_lack_free_vector,
+    job=JOB,
+    also=["svm.weights", "predict.svm_dual"],
+)
 
 
 @check("svm.feasible", SVM_DUAL, when=ordinary, after=[runs], earns_with=[JOB])

@@ -62,7 +62,7 @@ def expect_optimal(fit: PrimalFit) -> None:
         )
 
 
-runs = answers("svm.primal_runs", SVM_PRIMAL, when=soft, job="svm.primal_optimal")
+runs = answers("svm.primal_runs", SVM_PRIMAL, when=soft, job="svm.primal_optimal", also=["predict.svm_primal"])
 
 
 @check(
@@ -81,7 +81,7 @@ def primal_dual(dual_fit: DualFit, primal_fit: PrimalFit) -> None:
     case = dual_fit.case
     # |w - w*|^2 / 2 is at most either solver's distance from the optimal objective.
     limit = 2 * np.sqrt(2 * limits.PRIMAL_OPTIMAL * case.optimum.dual)
-    expect_equal("the primal w", primal_fit.w, (dual_fit.alpha * case.y) @ case.X, limit)
+    expect_equal("the primal w", primal_fit.w, (dual_fit.alpha * case.y) @ case.X, limit, by_row=False)
 
 
 @check("svm.primal_optimal", SVM_PRIMAL, when=soft, after=[runs, primal_dual], points=4)

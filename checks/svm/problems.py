@@ -24,7 +24,7 @@ from checks.strategies import (
     with_duplicate,
     xor_or_ring,
 )
-from reference import exact, residuals
+from reference import residuals
 from reference.kernels import LINEAR, Array, Kernel
 from reference.problem import NotSeparable
 from reference.smo import smo
@@ -107,6 +107,8 @@ class SvmCase(Labelled):
 
 class DualFit(Fit):
     case: SvmCase
+    alpha: Array
+    b: Any
 
     @cached_property
     def y(self) -> Array:
@@ -153,6 +155,8 @@ class DualFit(Fit):
         return self.case.optimum
 
     def exact(self) -> DualFit | None:
+        from reference import exact
+
         K = exact.gram(self.case.X, self.case.kernel) if len(self.y) <= 8 else None
         if K is None:
             return None
@@ -161,13 +165,12 @@ class DualFit(Fit):
         return fit
 
     def _in_rationals(self, K: Array) -> DualFit:
+        from reference.exact import rational
+
         fit = DualFit(self.case, **self.answer)
-        fit.alpha, fit.b, fit.y = exact.rational(self.alpha), exact.rational(self.b), exact.rational(self.y)
+        fit.alpha, fit.b, fit.y = rational(self.alpha), rational(self.b), rational(self.y)
         fit.scores = K @ (fit.alpha * fit.y)
         return fit
-
-    alpha: Array
-    b: Any
 
 
 class PrimalFit(Fit):
@@ -191,8 +194,11 @@ class PrimalFit(Fit):
         return residuals.primal_value(self.w @ self.w, np.where(near, 1, self.margins), self.case.C)
 
     def exact(self) -> PrimalFit:
-        fit = PrimalFit(self.case, w=exact.rational(self.w), b=exact.rational(self.b))
-        fit.data = exact.rational(self.case.X), exact.rational(self.case.y)
+        from reference.exact import rational
+
+        fit = PrimalFit(self.case, **self.answer)
+        fit.w, fit.b = rational(self.w), rational(self.b)
+        fit.data = rational(self.case.X), rational(self.case.y)
         return fit
 
 
@@ -230,7 +236,8 @@ LINEAR_AIMS = (
     Aim("small C", 14, svm_cases(_any(3, 5, d=(1, 2)), 0.1, 0.02)),
     Aim("large C", 14, svm_cases(scaled(_separable(2, 4), 0.25, 0.125, 1.0, 0.0625), 100.0, 1000.0)),
     Aim("hard margin", 14, svm_cases(scaled(_separable(2, 5), 1.0, 0.5, 0.125, 2.0), np.inf)),
-    Aim("repeated points", 14, svm_cases(with_duplicate(labelled(n=(2, 3), d=(1, 2))), 1.0, 0.5, 10.0)),
+    Aim("one point twice", 2, svm_cases(_any(2, 2, d=(1, 2)).map(lambda data: (data[0][[0, 0]], data[1])), 1.0, 0.5)),
+    Aim("repeated points", 12, svm_cases(with_duplicate(labelled(n=(2, 3), d=(1, 2))), 1.0, 0.5, 10.0)),
     Aim("extreme scale", 2, svm_cases(scaled(_any(2, 2, d=(1, 1)), 512.0, 64.0), 1.0)),
     Aim("many points", 3, svm_cases(blobs(n=(8, 12), d=(2, 3), gap=0.7), 1.0, 0.5)),
 )

@@ -9,9 +9,10 @@ from typing import Any
 
 from reference.kernels import Array, Kernel
 
+ZERO_ONE = "labels 1/0"
 LABELS: dict[str, Callable[[Array], Array]] = {
     "labels +1/-1": lambda y: y,
-    "labels 1/0": lambda y: (y > 0).astype(int),
+    ZERO_ONE: lambda y: (y > 0).astype(int),
     "whole-number labels +1/-1": lambda y: y.astype(int),
     "labels in a column": lambda y: y[:, None],
 }

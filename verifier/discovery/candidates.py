@@ -53,6 +53,12 @@ def candidates(definitions: Sequence[Definition]) -> Iterator[Candidate]:
             yield from sorted(shapes, key=lambda each: bool(each.unknown))[:1]
 
 
+def _role(parameter: Parameter) -> str | None:
+    """A default that is text, such as `penalty="l2"`, rules out most numeric roles."""
+    role = words.role(parameter.name)
+    return None if isinstance(parameter.default, str) and role not in ("kernel", "gamma") else role
+
+
 def _shapes(definition: Definition) -> Iterator[tuple[tuple[str, tuple[Parameter, ...]], ...]]:
     first = (definition.name, definition.parameters)
     methods = definition.methods or {}
@@ -65,7 +71,7 @@ def _shapes(definition: Definition) -> Iterator[tuple[tuple[str, tuple[Parameter
 def _candidate(
     definition: Definition, kind: str | None, steps: tuple[tuple[str, tuple[Parameter, ...]], ...]
 ) -> Candidate | None:
-    roles = tuple({p.name: role for p in parameters if (role := words.role(p.name))} for _, parameters in steps)
+    roles = tuple({p.name: role for p in parameters if (role := _role(p))} for _, parameters in steps)
     named = kind in SET_WHEN_OPTIONAL
     for wanted in ("X", "y"):  # data under unusual names: the first unexplained parameters of the last step
         spare = [p.name for p in steps[-1][1] if p.required and p.name not in roles[-1]]
@@ -77,6 +83,7 @@ def _candidate(
     present = {role for each in roles for role in each.values()}
     pairs = zip(steps, roles, strict=True)
     unknown = [p.name for (_, parameters), each in pairs for p in parameters if p.required and p.name not in each]
+    unknown += [p.name for _, parameters in steps for p in parameters if p.name == "nu"]  # a different problem
     if "y" not in present or not present & {"X", "gram"}:
         unknown.append("where the data and the labels go")
     if not named and (unknown or not (kind or len(steps) > 1 or present & {"C", "eta", "budget"})):

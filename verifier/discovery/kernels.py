@@ -54,10 +54,10 @@ def kernel_kind(definition: Definition) -> str | None:
     return f"{name}_kernel" if name and is_kernel and words.mentions(words.KINDS, definition.name) is None else None
 
 
-def bind_kernel(definition: Definition, part_name: str, prober: Prober, *, announced: bool) -> Binding | None:
+def bind_kernel(definition: Definition, part_name: str, prober: Prober, *, plain: bool) -> Binding | None:
     """The convention under which the function is right or, failing that, the plain one if it is surely meant.
 
-    `announced` says that the function is known to be a kernel, and not, say, a linear layer.
+    `plain` says that a parameter called gamma means what the template's does.
     """
     part, name = PARTS[part_name], part_name.removesuffix("_kernel")
     first, second, *rest = definition.parameters
@@ -70,7 +70,8 @@ def bind_kernel(definition: Definition, part_name: str, prober: Prober, *, annou
     claim = next(check.claim for check in CHECKS if part in check.on)
 
     answering = []
-    for call in kernel_calls(name, set(knobs.values()).__contains__):
+    calls = list(kernel_calls(name, set(knobs.values()).__contains__))
+    for call in calls[:1] if plain and "gamma" in knobs else calls:
         for pairwise in (False, True):
             binding = KernelFunction(part, target, Style(fixed=call.built_in), call=call, pairwise=pairwise)
             outcomes = prober.outcomes(target, [case.under(binding.style) for case in PROBES], binding.pack)
@@ -82,6 +83,6 @@ def bind_kernel(definition: Definition, part_name: str, prober: Prober, *, annou
                 return binding
             answering.append(binding)
     # A built-in constant could be any number, and a parameter that is not understood could be anything.
-    certain = announced and len(knobs) == len(rest) and answering
+    certain = len(knobs) == len(rest) and answering
     guessed = answering and set(dict(answering[0].call.built_in)) - {"coef0"}
     return answering[0] if certain and not guessed and (name == "rbf" or not answering[0].call.built_in) else None

@@ -49,7 +49,8 @@ def discover(runner: Runner, settings: Settings) -> Discovery:
     for definition in sorted(others[::-1], key=lambda each: each.name not in PARTS):
         if (part := kernel_kind(definition)) in wanted and part and part not in found.bindings:
             announced = takes_kernel or "kernel" in definition.name.lower()
-            binding = bind_kernel(definition, part, prober, announced=announced) if announced else None
+            plain = definition.name == part and not trainers
+            binding = bind_kernel(definition, part, prober, plain=plain) if announced else None
             if not binding and definition.name == part and all(each.required for each in definition.parameters):
                 binding = bind_template(definition, settings)
             if binding:

@@ -23,6 +23,7 @@ from verifier.discovery.calling import (
     LAMBDAS,
     QUIET_PASSES,
     SAME_LABELS,
+    ZERO_ONE,
     Calling,
     KernelCall,
     kernel_calls,
@@ -94,6 +95,7 @@ class Evidence:
     trainer: Trainer
     trained: float  # the share of probes that it solves
     agrees: float  # the share on which its own predictor follows the reading
+    labels_fit: bool  # its predictor, if it has one, answers in the labels that it was given
 
     @property
     def rank(self) -> tuple[Any, ...]:
@@ -101,7 +103,7 @@ class Evidence:
         confirmed = self.trained >= CONVINCING
         if confirmed and (self.agrees == 1 or self.trainer.reading.plain):
             return 2, self.agrees == 1, self.trained
-        return int(self.agrees == 1), self.trained, self.agrees
+        return int(self.labels_fit), self.agrees == 1, self.trained, self.agrees
 
     @property
     def confirmed(self) -> bool:
@@ -154,7 +156,10 @@ class Inference:
         fits = list(self._fits(trainer, *which))
         trained = np.mean([probes.holds(probes.trained, fit) for fit in fits])
         answered = [fit for fit in fits if fit and trainer.style.predicts]
-        return Evidence(trainer, trained, np.mean([probes.holds(own_predictor, fit) for fit in answered] or [1]))
+        agrees = np.mean([probes.holds(own_predictor, fit) for fit in answered] or [1])
+        said = [fit.predicted for fit in answered if isinstance(fit.predicted, np.ndarray)]
+        zero_one = all(np.isin(predicted, (0, 1)).all() for predicted in said)
+        return Evidence(trainer, trained, agrees, not said or zero_one == (trainer.calling.labels == ZERO_ONE))
 
     def _best(self, options: Iterable[Evidence]) -> Evidence | None:
         best = None
@@ -221,7 +226,10 @@ class Inference:
             return trainer
         assert trainer.target.plan
         target = Target(trainer.target.file, trainer.target.name, Plan(trainer.target.plan.train, (step,)))
-        return replace(trainer, target=target, style=replace(trainer.style, predicts=True))
+        predicting = replace(trainer, target=target, style=replace(trainer.style, predicts=True))
+        # A function that cannot be called on these points may not be this model's predictor at all.
+        fits = self._fits(predicting, "origin")
+        return predicting if step.method or any(fit and not isinstance(fit.predicted, str) for fit in fits) else trainer
 
     def _never_answers(self) -> Trainer:
         """A hang, or an error that no way of calling would avoid, is the code's own; any other may be our way of calling."""
@@ -297,10 +305,11 @@ class Inference:
             style = replace(style, columns=2)
         if self.candidate.algorithm == "perceptron" and not self.candidate.has("budget"):
             style = replace(style, short=not (confirmed and self._weigh(trainer, "long").trained))
-        if style.predicts and all(isinstance(fit.predicted, str) for fit in self._fits(trainer, "origin") if fit):
-            complaints = [fit.predicted for fit in self._fits(trainer, "origin") if fit]
-            if complaints and not any(error in complaints[0] for error in ("NameError", "AttributeError")):
-                raise Uncertain(complaints[0])
+        said = [fit.predicted for fit in self._fits(trainer, "origin") if fit]
+        if said and all(
+            isinstance(each, str) and "NameError" not in each and "AttributeError" not in each for each in said
+        ):
+            raise Uncertain(said[0])  # the predictor may want its points in some other form
         return replace(trainer, style=style)
 
 

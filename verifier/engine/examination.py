@@ -124,7 +124,7 @@ def _replay(checks: Sequence[Check], subjects: dict[str, Subject], replay: Repla
         if missing := [part for part in check.parts if part not in subjects]:
             yield result(check, "error", message=f"there is no {missing[0]} to replay it on")
             continue
-        hearing = Hearing(check, [subjects[part] for part in check.parts])
+        hearing = Hearing(replace(check, needs_answer=True), [subjects[part] for part in check.parts])
         binding = hearing.subject.binding
         cases = [case.under(binding.style) for case in cases_from(binding.part, replay[check.id])]
         if not (cases[-1].valid() and check.when(cases[-1])):

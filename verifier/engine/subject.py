@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -48,11 +47,11 @@ class Subject:
             self.ask(after)
 
     def ask(self, cases: Sequence[Case], attempt: int = 0, target: Target | None = None) -> list[Reply]:
-        """Fresh replies, up to the first silence. A call's seed depends only on its input and on `attempt`."""
+        """Fresh replies, up to the first silence. A call's seed depends only on its data and on `attempt`."""
         if time.monotonic() > self.deadline:
             return [Silence(cases[0], Violation(OUT_OF_TIME.message), OUT_OF_TIME)]
-        packed, seeded = map(self.binding.pack, cases), self.binding.part.seeded
-        calls = [Call(arguments, zlib.crc32(arguments, attempt) if seeded else None) for arguments in packed]
+        pack, seeded = self.binding.pack, self.binding.part.seeded
+        calls = [Call(pack(case), case.fingerprint + attempt if seeded else None) for case in cases]
         outcomes = self.runner.call(target or self.binding.target, calls, self.cpu_seconds)
         self.random |= self.runner.drew_random
         replies: list[Reply] = []

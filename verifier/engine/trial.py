@@ -27,8 +27,8 @@ def rulings(hearing: Hearing) -> Iterator[Ruling]:
     check, subject = hearing.check, hearing.subject
     for case in filter(check.when, subject.cases):
         replies = [each.replies[case] for each in hearing.subjects if case in each.replies]
-        silent = Silence in map(type, replies)
-        if len(replies) == len(hearing.subjects) and (check.needs_answer or not silent):
+        silent = Silence in map(type, replies[:-1] if check.needs_answer else replies)
+        if len(replies) == len(hearing.subjects) and not silent:
             yield rule(check, replies)
 
 

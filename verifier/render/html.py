@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from verifier.render.pages import render_page
-from verifier.render.terminal import _assignments
+from verifier.render.terminal import assignments
 from verifier.report import FORMAT, Report, Result
 
 if TYPE_CHECKING:
@@ -62,8 +62,8 @@ def _values(report: Report, student: str | None) -> dict[str, Any]:
 
 def _finding(result: Result) -> Finding:
     if result.counterexample is None:
-        return Finding(result, "", _assignments(result.returned), None, None)
+        return Finding(result, "", assignments(result.returned), None, None)
     from verifier.render.pictures import draw
 
     replay = base64.b64encode(replay_file(result)).decode()
-    return Finding(result, _assignments(result.counterexample), _assignments(result.returned), draw(result), replay)
+    return Finding(result, assignments(result.counterexample), assignments(result.returned), draw(result), replay)

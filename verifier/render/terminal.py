@@ -46,8 +46,8 @@ def describe(result: Result, skipped: Sequence[str] = (), *, colour: bool = Fals
     """One result: the claim, the input, what came back, what is wrong with it, and why."""
     evidence = result.counterexample is not None
     rows = {
-        "Smallest input": _assignments(result.counterexample),
-        "You returned": _assignments(result.returned),
+        "Smallest input": assignments(result.counterexample),
+        "You returned": assignments(result.returned),
         "But" if evidence else "Because" if result.status != "advisory" else "Note": result.message,
         "At": ": ".join(filter(None, (result.where, result.code))),
         "Likely cause": result.cause,
@@ -78,7 +78,7 @@ def _paint(text: str, status: str, colour: bool) -> str:
     return click.style(text, fg=COLOURS[status], bold=status == "failed") if colour else text
 
 
-def _assignments(values: dict[str, Any] | None) -> str:
+def assignments(values: dict[str, Any] | None) -> str:
     return ", ".join(f"{name} = {_value(value)}" for name, value in (values or {}).items())
 
 
@@ -86,7 +86,7 @@ def _value(value: Any) -> str:
     if isinstance(value, list):
         return "[" + ", ".join(map(_value, value)) + "]"
     if isinstance(value, dict):
-        rest = _assignments({key: item for key, item in value.items() if key != "name"})
+        rest = assignments({key: item for key, item in value.items() if key != "name"})
         return f"{value.get('name', '')}({rest})" if rest else str(value.get("name"))
     return f"{value:.6g}" if isinstance(value, float) else str(value)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bdb
 import builtins
 import os
 import sys
@@ -93,6 +94,8 @@ class Session:
                 value = routines.follow(target.routine, self._caller(target.file, target.name), arguments)
             else:
                 value = to_wire(self._caller(target.file, target.name)(*arguments))
+        except bdb.BdbQuit:  # a person has left the debugger
+            raise KeyboardInterrupt from None
         except self.caught as error:
             return Answer(trouble=trouble_of(error, self.places))
         return Answer(value, tuple([place for place, array, before in arrays if array.tobytes() != before]))

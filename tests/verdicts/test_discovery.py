@@ -1,0 +1,135 @@
+"""Code of other shapes is understood, and no convention hides a bug."""
+
+import pytest
+
+PERCEPTRON = """
+import numpy as np
+
+class Perceptron:
+    def __init__(self, rate=0.1, n_iter=50):
+        self.rate, self.n_iter = rate, n_iter
+
+    def fit(self, inputs, targets):
+        self.weights, self.threshold = np.zeros(inputs.shape[1]), 0.0
+        for _ in range(self.n_iter):
+            for x, t in zip(inputs, targets):
+                if t * (x @ self.weights - self.threshold) <= 0:
+                    self.weights += self.rate * t * x
+                    self.threshold -= self.rate * t
+
+    def predict(self, inputs):
+        return np.sign(inputs @ self.weights - self.threshold)
+"""
+SVM = """
+class SVM:
+    def __init__(self, C=1.0, kernel=np.inner):
+        self.C, self.kernel = C, kernel
+
+    def fit(self, X, y):
+        alpha, self.b = _step(X, y, self.kernel, self.C, 1e-6, 5000)
+        kept = alpha > 0
+        self.alpha, self.sv_x, self.sv_y = alpha[kept], X[kept], y[kept]
+"""
+
+
+@pytest.fixture
+def svm(edited):
+    """The class above, on top of the right solver under a name that says nothing."""
+    solver = "def _step" + edited().split("def svm_dual")[1].split("def svm_primal")[0]
+    return lambda *changes: edited(*changes, source="import numpy as np\n" + solver + SVM)
+
+
+def test_a_negated_bias_is_a_convention_when_the_predictor_agrees(judge):
+    report = judge(PERCEPTRON).report
+    assert report.ok
+    assert "b is minus `threshold`" in report.bindings[0]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("np.sign(inputs @ self.weights - self", "np.sign(inputs @ self.weights + self"),
+        ("self.threshold -= self.rate * t", "pass"),
+        ("np.sign(inputs @ self.weights - self.threshold)", "np.ones(len(inputs))"),
+    ],
+)
+def test_a_bug_is_not_read_as_a_convention(judge, edited, change):
+    assert judge(edited(*change, source=PERCEPTRON)).report.exit_code == 1
+
+
+def test_code_for_two_features_is_asked_about_two(judge, edited):
+    report = judge(edited("inputs.shape[1]", "2", source=PERCEPTRON)).report
+    assert report.ok
+    assert "two features only" in report.bindings[0]
+
+
+def test_pruned_alphas_are_put_back_in_their_rows(judge, svm):
+    found = judge(svm())
+    assert found.report.ok
+    assert found["svm.coincident_points"].status == "passed"
+
+
+def test_a_kernel_that_is_taken_and_not_used_is_a_fault(judge, svm):
+    assert "ignored" in judge(svm("y, self.kernel,", "y, np.inner,"))["svm.strong_duality"].cause
+
+
+def test_another_C_is_never_a_convention(judge, svm):
+    assert "twice C" in judge(svm("self.C, 1e-6", "2 * self.C, 1e-6"))["svm.feasible"].cause
+
+
+def test_a_built_in_C_is_measured(judge, svm):
+    report = judge(svm("C=1.0, ", "", "= C, kernel", "= 10.0, kernel")).report
+    assert report.ok
+    assert "C is fixed at 10" in report.bindings[0]
+
+
+def test_an_smo_that_shows_only_w_has_its_corners_set_apart(judge, svm):
+    source = svm(
+        *(", kernel=np.inner", ", "),
+        *("= C, kernel", "= C, np.inner"),
+        *("self.alpha, self.sv_x, self.sv_y = alpha[kept], X[kept], y[kept]", "self.w = (alpha * y) @ X"),
+        *("(wish[i] + wish[j]) / 2", "wish[i] if ((alpha > 1e-9) & (alpha < C - 1e-9)).any() else 0.0"),
+    )
+    assert "svm.no_free_vector" in judge(source).failed <= {"svm.no_free_vector", "svm.coincident_points"}
+
+
+def test_an_unknown_built_in_kernel_gives_no_verdict(judge, svm):
+    rbf = "lambda A, B: np.exp(-0.37 * ((A[:, None] - B) ** 2).sum(axis=2))"
+    report = judge(svm(", kernel=np.inner", "", "= C, kernel", f"= C, {rbf}")).report
+    assert (report.exit_code, "kernel built in" in report.problem) == (2, True)
+
+
+def test_an_unknown_parameter_gives_an_adapter_to_fill_in(judge, svm):
+    report = judge(svm("C=1.0,", "flavour, C=1.0,")).report
+    assert report.exit_code == 2
+    assert "submission.SVM(flavour=..., C=C, kernel=kernel)" in report.adapter
+
+
+def test_another_algorithm_is_not_accused(judge):
+    source = """
+        import numpy as np
+        class Model:
+            def fit(self, X, y, lr=0.1):
+                self.w, self.b = np.linalg.lstsq(X, -y, rcond=None)[0] / 3, 0.1
+    """
+    assert judge(source).report.exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("signature", "exponent", "code"),
+    [
+        ("gaussian_kernel(u, v, sigma=2.0)", "-((u - v) @ (u - v)) / (2 * sigma**2)", 0),
+        ("gaussian_kernel(u, v, sigma=2.0)", "-np.linalg.norm(u - v) / (2 * sigma**2)", 1),
+        ("rbf_kernel(A, B, gamma)", "-((A[:, None] - B) ** 2).sum(axis=2) / gamma", 1),
+        ("rbf_kernel(X1, X2, gamma)", "-((X1[:, None] - X2) ** 2).sum(axis=2) / gamma", 1),
+        ("rbf_kernel(gamma, A, B)", "-((A[:, None] - B) ** 2).sum(axis=2) * gamma", 0),
+    ],
+)
+def test_kernel_functions(judge, signature, exponent, code):
+    assert judge(f"import numpy as np\ndef {signature}:\n    return np.exp({exponent})\n").report.exit_code == code
+
+
+def test_a_librarys_function_is_not_the_students(judge, edited):
+    found = judge("from sklearn.metrics import roc_curve\n" + edited(), effort="quick")
+    assert found.report.ok
+    assert "roc_curve" not in found.report.parts
