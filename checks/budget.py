@@ -88,7 +88,7 @@ def ordinary(fit: BudgetFit) -> None:
     points=2,
 )
 def kept(fit: BudgetFit) -> None:
-    """At most `budget` alphas are above zero, and none is below.
+    """No more alphas than the budget are above zero, and none is below.
 
     The cost of a prediction is then bounded, however long training goes on. Any rule for making room is right.
     """
@@ -137,5 +137,5 @@ SLIPS = tuple(
 
 @slip(BUDGET_PERCEPTRON, always=False, checks=[ordinary.id])
 def too_early(fit: BudgetFit) -> bool:
-    """Room is made too early: exactly `budget` vectors are allowed, and a row that is already one needs no room."""
-    return fit.case.needed == fit.case.budget
+    """Room is made too early: a full `budget` of vectors is allowed."""
+    return fit.case.needed == fit.case.budget > int(np.count_nonzero(fit.alpha))

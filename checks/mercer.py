@@ -59,9 +59,8 @@ def _squares(name: str, count: int, fewest: int, most: int, lowest: int = 1) -> 
     return Aim(name, count, points.map(lambda X: MercerCase(X, X)))
 
 
-def _near_and_far(rng: np.random.Generator) -> MercerCase:
+def _near_and_far(rng: np.random.Generator, d: int) -> MercerCase:
     """A point at each end of the range, and others between them on a fine grid."""
-    d = rng.choice((1, 1, 2, 3, 4))
     X = np.vstack([np.ones(d), rng.integers(1, 16 * LARGEST, (rng.integers(6, 23), d)), np.full(d, 16 * LARGEST)]) / 16
     return MercerCase(X, X)
 
@@ -79,7 +78,8 @@ CUSTOM_KERNEL = Part(
     (
         _squares("few points", 50, 1, 6),
         _squares("many points", 8, 8, 24),
-        Aim("near and far points", 14, generators().map(_near_and_far)),
+        Aim("points on a line", 8, generators().map(lambda rng: _near_and_far(rng, 1))),
+        Aim("points in space", 4, generators().map(lambda rng: _near_and_far(rng, 3))),
         _squares("points of either sign", 16, 2, 8, lowest=-4),
         Aim("two sets of points", 24, generators().map(_rectangle)),
     ),

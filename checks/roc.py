@@ -13,7 +13,7 @@ from checks.case import Case, array
 from checks.claim import Check, Violation, check, close, expect_equal, show
 from checks.part import Fit, Part
 from checks.sampling import Aim
-from checks.slip import Slip
+from checks.slip import Slip, slip
 from checks.strategies import generators
 from reference.kernels import Array
 from reference.roc import equal_error_rate, roc_auc, roc_curve
@@ -183,29 +183,24 @@ def _untied(key: Callable[[Array], Array]) -> Callable[[Array, Array], tuple[Arr
     return lambda y, scores: (y, np.lexsort((key(y), scores)).argsort())
 
 
-def _at_nearest_point(fit: Fit) -> bool:
-    fpr, tpr = roc_curve(fit.case.y, fit.case.scores)
-    gaps = np.abs(fpr + tpr - 1)
-    rates = np.array([fpr, 1 - tpr, (fpr + 1 - tpr) / 2])[:, gaps <= gaps.min() + limits.ROUNDING]
-    return bool(np.abs(rates - fit.value).min() <= limits.FORMULA)
+def _mended(cause: str, mend: Callable[[Array], Array]) -> Slip:
+    """The curve is right once both rates are mended in this way."""
 
+    def explains(fit: Fit) -> bool:
+        try:
+            curve.claim(Fit(fit.case, fpr=mend(fit.fpr), tpr=mend(fit.tpr)))
+        except Violation:
+            return False
+        return True
 
-def _always(part: Part, cause: str, explains: Callable[[Fit], bool]) -> Slip:
-    return Slip(cause, (part,), explains, always=True, checks=())
+    return Slip(cause, (ROC_CURVE,), explains, always=True, checks=(monotone.id,))
 
 
 SLIPS = (
-    _always(ROC_CURVE, "The points run from (1, 1) to (0, 0).", lambda fit: fit.fpr[0] == 1 and fit.tpr[-1] < 1),
-    _always(
-        ROC_CURVE,
-        "No threshold lies above the highest score.",
-        lambda fit: fit.fpr[0] + fit.tpr[0] > 0 and fit.fpr[-1] == 1,
-    ),
-    _always(
-        ROC_CURVE,
-        "No threshold accepts the lowest score.",
-        lambda fit: fit.fpr[-1] + fit.tpr[-1] < 2 and max(fit.fpr[-1], fit.tpr[-1]) == 1,
-    ),
+    _mended("The points run from (1, 1) to (0, 0).", lambda rate: rate[::-1]),
+    _mended("No threshold lies above the highest score.", lambda rate: np.append(0, rate)),
+    _mended("No threshold accepts the lowest score.", lambda rate: np.append(rate, 1)),
+    _mended("The curve lacks its two ends.", lambda rate: np.concatenate([[0], rate, [1]])),
     _misread("The classes, the two rates or the order of the scores are the wrong way round.", lambda y, s: (-y, s)),
     _misread("The scores are cut down to their signs.", lambda y, s: (y, s > 0), lambda y, s: (y, s >= 0)),
     _misread("A tie between the classes counts as wholly right.", _untied(lambda y: y)),
@@ -217,5 +212,13 @@ SLIPS = (
         lambda y, s: (y, -np.argsort(-s).argsort()),
         lambda y, s: (y, np.argsort(s).argsort()),
     ),
-    _always(EQUAL_ERROR_RATE, "The nearest point of the curve is taken, not the crossing itself.", _at_nearest_point),
 )
+
+
+@slip(EQUAL_ERROR_RATE)
+def nearest_point(fit: Fit) -> bool:
+    """The nearest point of the curve is taken, not the crossing itself."""
+    fpr, tpr = roc_curve(fit.case.y, fit.case.scores)
+    gaps = np.abs(fpr + tpr - 1)
+    rates = np.array([fpr, 1 - tpr, (fpr + 1 - tpr) / 2])[:, gaps <= gaps.min() + limits.ROUNDING]
+    return bool(np.abs(rates - fit.value).min() <= limits.FORMULA)
