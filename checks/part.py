@@ -23,6 +23,7 @@ class Fit:
     def __init__(self, case: Any, **answer: Any) -> None:
         self.case = case
         self.answer = answer
+        self.rulings: dict[Any, Any] = {}  # what each check has made of it
         self.__dict__.update(answer)
 
     def __getattr__(self, name: str) -> Any:

@@ -101,6 +101,7 @@ class Outcome(Struct, array_like=True, gc=False):
     value: Any = None
     trouble: Trouble | None = None
     changed: tuple[int, ...] = ()  # positions of the array arguments that were changed in place
+    frame: bytes = b""  # the answer as it was sent, if it is short: equal frames hold equal values
 
 
 class Opaque(Struct, frozen=True):

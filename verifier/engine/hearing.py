@@ -50,7 +50,7 @@ def rule(check: Check, replies: Sequence[Reply]) -> Ruling:
     try:
         check.claim(*replies)
     except Violation as violation:
-        return Ruling(replies, violation)
+        return Ruling(replies, violation.with_traceback(None))
     except NotApplicable:
         return Ruling(replies, applies=False)
     return Ruling(replies)

@@ -16,6 +16,10 @@ from verifier.protocol import Call, Outcome, Runner, Target, Trouble
 BATCH = 80  # calls between two looks at the clock
 OUT_OF_TIME = Trouble("undecided", "the code is so slow, or the machine so busy, that the checks ran out of time")
 
+# Classmates often give the same answer to the last bit. They then share one fit, and with it what is known of it.
+REMEMBERED = 12_000
+_FITS: dict[Any, Fit] = {}
+
 
 @dataclass(frozen=True)
 class Silence:
@@ -65,12 +69,20 @@ class Subject:
         if outcome.trouble:
             return Silence(case, Violation(outcome.trouble.message), outcome.trouble)
         self.changed.update(outcome.changed)
+        key = (self.binding.part, case, outcome.frame) if outcome.frame and case.style.template else None
+        if key in _FITS:
+            return _FITS[key]
         values = None
         try:
             values = self.binding.values(case, outcome.value)
-            return self.binding.part.read(case, values)
+            fit = self.binding.part.read(case, values)
         except Violation as malformed:
             return Silence(case, malformed, answer=values)
+        if len(_FITS) >= REMEMBERED:
+            _FITS.clear()
+        if key:
+            _FITS[key] = fit
+        return fit
 
     def fetch(self, cases: Sequence[Case], owners: Sequence[Check], cure: Callable[[Silence], Reply]) -> None:
         """Get the replies that are still missing.

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from checks import limits
 from checks.claim import Check
+from checks.part import Fit
 from verifier.engine.hearing import Hearing, Ruling, rule
 from verifier.engine.subject import Reply, Silence, Subject
 
@@ -24,12 +25,17 @@ class Tally:
 
 def rulings(hearing: Hearing) -> Iterator[Ruling]:
     """What the claim says of the stored replies, smallest case first."""
-    check, subject = hearing.check, hearing.subject
+    check, (*partners, subject) = hearing.check, hearing.subjects
     for case in filter(check.when, subject.cases):
-        replies = [each.replies[case] for each in hearing.subjects if case in each.replies]
-        silent = Silence in map(type, replies[:-1] if check.needs_answer else replies)
-        if len(replies) == len(hearing.subjects) and not silent:
-            yield rule(check, replies)
+        reply = subject.replies.get(case)
+        if isinstance(reply, Fit) and not partners:
+            if check not in reply.rulings:
+                reply.rulings[check] = rule(check, [reply])
+            yield reply.rulings[check]
+        elif isinstance(reply, Fit) or (reply and check.needs_answer):
+            others = [other for partner in partners if isinstance(other := partner.replies.get(case), Fit)]
+            if len(others) == len(partners):
+                yield rule(check, [*others, reply])
 
 
 def run(hearing: Hearing, checks: Sequence[Check], *, replaying: bool = False) -> Tally:

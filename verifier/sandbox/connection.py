@@ -8,6 +8,7 @@ import signal
 import sys
 import time
 from contextlib import suppress
+from functools import lru_cache
 
 from msgspec import MsgspecError, msgpack
 from msgspec.structs import replace
@@ -23,6 +24,7 @@ from verifier.worker.text import one_line
 
 _decode = msgpack.Decoder(Ready | Began | Needs | Loaded | Answer, ext_hook=wire.answer_from_wire).decode
 _CRASH_REPORT = b"Fatal Python error: "
+_SHORT = 256  # bytes
 _LAST_WORDS_SECONDS = 2.0
 GARBAGE = Trouble("crash", "The code wrote to the channel that carries its answers")
 
@@ -100,9 +102,8 @@ class Connection:
         if len(buffer) < end:
             return None
         try:
-            message: Message = _decode(buffer[LENGTH.size : end])
-            if type(message) is Answer:
-                wire.check_answer(message.value)
+            body = bytes(buffer[LENGTH.size : end])
+            message = _short_message(body) if end <= _SHORT else _message(body)
         except (MsgspecError, ValueError, TypeError, OverflowError, RecursionError):
             raise Ended(GARBAGE) from None
         del buffer[:end]
@@ -130,6 +131,17 @@ class Connection:
         if self._process.orphaned(0.02):
             return Trouble("undecided", "The process that starts workers was killed", cause="Try again.")
         return GARBAGE if self._buffer else Trouble("crash", "The interpreter died, or its channel was closed")
+
+
+def _message(body: bytes) -> Message:
+    message: Message = _decode(body)
+    if type(message) is Answer:
+        wire.check_answer(message.value)
+        message.frame = body if len(body) <= _SHORT else b""
+    return message
+
+
+_short_message = lru_cache(maxsize=8192)(_message)  # classmates often send the same bytes
 
 
 def tidy(trouble: Trouble) -> Trouble:

@@ -86,7 +86,7 @@ class SandboxRunner:
                     raise Ended(tidy(answer.trouble))
                 outcomes.append(Outcome(trouble=tidy(answer.trouble)))
                 return
-            outcomes.append(Outcome(answer.value, None, answer.changed))
+            outcomes.append(Outcome(answer.value, None, answer.changed, answer.frame))
 
     def _connect(self) -> Connection:
         """Start workers until one has loaded. A step that ends a worker is left out by the next."""

@@ -74,6 +74,7 @@ class Answer(Message):
     changed: tuple[int, ...] = ()
     trouble: Trouble | None = None
     drew_random: bool = False
+    frame: bytes = b""  # filled in by the judge
 
 
 _encode = msgpack.Encoder().encode
