@@ -13,7 +13,7 @@ from checks.case import number
 from checks.claim import Violation, check, close, show
 from checks.part import Part
 from checks.perceptron import claims, slips
-from checks.perceptron.problems import DUAL_PERCEPTRON, DualFit, PerceptronCase, budgeted, solvable
+from checks.perceptron.problems import DUAL_PERCEPTRON, DualFit, PerceptronCase, budgeted, neighbours, solvable
 from checks.sampling import Aim
 from checks.slip import Slip, slip
 from checks.strategies import labelled, mercer_kernels, separable
@@ -53,6 +53,7 @@ BUDGET_PERCEPTRON = Part(
     BudgetCase,
     (
         _aim("room to separate", 44, solvable(separable(n=(2, 5), d=(1, 2), span=2), mercer_kernels), 0, 0, 2),
+        _aim("room and many passes", 6, solvable(neighbours(1, 2)), 0),
         _aim("room and few epochs", 30, budgeted(labelled(n=(2, 4), d=(1, 2)), 1, 2, 3, 5), 0, 0, 1),
         _aim(
             "too little room", 36, budgeted(labelled(n=(3, 7), d=(1, 2)), 1, 2, 5, kernels=mercer_kernels), -1, -2, -4
