@@ -3,7 +3,8 @@
     python benchmarks/resilience.py [scale] [rescore] [kills] [disk] [pools] [exports]
 
 To keep the run short, each submission holds one kernel function and is checked with effort "quick" and 0.1 s of CPU a
-call. So this measures the classroom's machinery, not the checks. It needs Linux, and the dask extra for `pools`.
+call, so this measures the classroom's machinery and not the checks. Only `rescore` uses the example class's scripts, at
+default settings. It needs Linux, and the dask extra for `pools`.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ from __future__ import annotations
 import argparse
 import csv
 import io
+import os
 import random
 import resource
 import subprocess
@@ -18,8 +20,9 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from itertools import product
+from itertools import cycle, product
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -61,9 +64,18 @@ def finish(run: psutil.Popen) -> None:
     assert run.returncode == 0, errors.decode()
 
 
-def measure(download: Path, out: Path) -> tuple[float, float, float]:
-    """Seconds, and the peak megabytes of the command's own process and of all its processes (PSS)."""
-    began, own, total = time.monotonic(), 0, 0
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    own_megabytes: float  # the peak resident size of the command's own process
+    megabytes: float  # and of all its processes together
+
+    def __str__(self) -> str:
+        return "{:.2f} s, {:.1f} s of CPU, {:.0f} MB in the command, {:.0f} MB in all".format(*self)
+
+
+def measure(download: Path, out: Path) -> Cost:
+    began, cpu, own, total = time.monotonic(), sum(os.times()[2:4]), 0, 0
     run = start(download, out)
     while True:
         try:
@@ -74,12 +86,12 @@ def measure(download: Path, out: Path) -> tuple[float, float, float]:
             own, total = max(own, sizes[0]), max(total, sum(sizes))
     seconds = time.monotonic() - began
     finish(run)
-    return seconds, own / 2**20, total / 2**20
+    return Cost(seconds, sum(os.times()[2:4]) - cpu, own / 2**20, total / 2**20)
 
 
 def _size(process: psutil.Process) -> int:
     try:
-        return process.memory_full_info().pss
+        return process.memory_info().rss
     except psutil.Error:
         return 0
 
@@ -103,23 +115,27 @@ def scale(root: Path) -> None:
     for number in (0, 3, 6, 10):  # one of each of BEHAVED
         finish(start(make_class(root / f"alone{number}", range(number, number + 1)), root / f"alone{number}-out"))
         alone[body_of(number)] = scores(root / f"alone{number}-out")[number]
-    seconds = []
+    costs = []
     for size in (1_000, 10_000):
         download, out = make_class(root / str(size), range(size)), root / f"{size}-out"
-        took, own, total = measure(download, out)
-        seconds.append(took)
+        costs.append(measure(download, out))
         assert scores(out) == {number: alone.get(body_of(number), "0") for number in range(size)}
         assert "spoilt" not in (download / "s0_0_1_hw.py").read_text()
-        print(f"{size:,} rows, scores as alone: {took:.1f} s, {own:.0f} MB in the command, {total:.0f} MB in all")
-    print(f"ten times the class takes {seconds[1] / seconds[0]:.1f} times as long")
+        print(f"{size:,} rows, scores as alone: {costs[-1]}")
+    small, large = costs
+    print(f"{large.seconds / small.seconds:.1f} times as long, {large.cpu_seconds / small.cpu_seconds:.1f} in CPU")
 
 
 def rescore(root: Path) -> None:
-    download, out = make_class(root / "class", range(1_000)), root / "out"
-    first, again = measure(download, out)[0], measure(download, out)[0]
-    (root / "assignment.toml").write_text(ASSIGNMENT.replace("kernel = 10", "kernel = 20"))
-    changed = measure(download, out)[0]
-    print(f"1,000 students: graded in {first:.1f} s, unchanged in {again:.2f} s, with new points in {changed:.2f} s")
+    download, assignment = root / "class", root / "assignment.toml"
+    scripts = sorted(Path(__file__).parents[1].glob("examples/class/*.py"))
+    download.mkdir()
+    for number, script in zip(range(200), cycle(scripts)):
+        (download / f"{number}.py").write_text(f"# {number}\n{script.read_text()}")
+    terms = 'parts = ["rbf_kernel", "dual_perceptron", "svm_dual"]\n[points]\nsvm = {}\n'
+    for what, points in (("graded", 10), ("unchanged", 10), ("with new points", 20)):
+        assignment.write_text(terms.format(points))
+        print(f"200 students {what}: {measure(download, root / 'out')}")
 
 
 def kills(root: Path) -> None:

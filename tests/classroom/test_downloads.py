@@ -1,5 +1,6 @@
 import os
 import stat
+import sys
 import zipfile
 from datetime import datetime
 
@@ -184,6 +185,12 @@ def test_links_and_pipes_on_disk_are_not_opened(course):
     (course.download / "bo.py").symlink_to("ada.py")
     os.mkfifo(course.download / "cy.py")
     assert course.grade() == {"ada": FULL, "bo": REFUSED, "cy": REFUSED}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such names")
+def test_file_names_that_are_not_text_or_hold_backslashes(course):
+    course.hand_in({os.fsdecode(b"Zo\xeb.py"): RIGHT, os.fsdecode(b"Zo\xe9.py"): WRONG, "ada/hw\\svm.py": RIGHT})
+    assert list(course.grade().values()) == [FULL, ZERO, FULL]
 
 
 def test_the_instructors_own_files_are_not_students(course):

@@ -70,7 +70,7 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
     if not info.flag_bits & UTF8_FLAG:
         with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
             name = name.encode("cp437").decode()
-    return _as_text(name).replace("\\", "/").removeprefix("./")
+    return _as_text(name).removeprefix("./")
 
 
 def _zip_fault(path: str, info: zipfile.ZipInfo) -> str | None:
@@ -112,5 +112,5 @@ def _on_disk(entry: os.DirEntry[str], prefix: str) -> Member:
 
 
 def _as_text(name: str) -> str:
-    """One spelling of accents on every system, and no bytes that are not text."""
-    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
+    """One spelling of accents and slashes on every system, and no bytes that are not text."""
+    return unicodedata.normalize("NFC", name.encode(errors="xmlcharrefreplace").decode()).replace("\\", "/")

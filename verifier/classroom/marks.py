@@ -48,7 +48,8 @@ def standing(report: Report) -> tuple[Standing, str]:
     if report.parts:
         return "graded", ""
     if failure := next((result for result in report.checks if result.status == "failed"), None):
-        return "broken", " ".join(filter(None, (failure.where and f"{failure.where}:", failure.message, failure.cause)))
+        what = ": ".join(filter(None, (failure.where, failure.message.rstrip("."))))
+        return "broken", f"{what}. {failure.cause or ''}".strip()
     return "empty", report.problem or "There is nothing to check."
 
 
