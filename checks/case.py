@@ -69,7 +69,7 @@ class Case:
 
     def take(self: C, axis: str, indices: Any) -> C:
         """Keep, or reorder, the given rows or columns in every argument."""
-        changes = {name: getattr(self, name) for name in self.axes}
+        changes: dict[str, Any] = {name: getattr(self, name) for name in self.axes}
         for name, axes in self.axes.items():
             for position in (position for position, other in enumerate(axes) if other == axis):
                 changes[name] = changes[name].take(indices, position)

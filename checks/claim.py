@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, SupportsInt
 
 import numpy as np
 
@@ -23,7 +23,9 @@ class Violation(Exception):
     have done this by stopping short, so that it deserves another run.
     """
 
-    def __init__(self, message: str, *, rows: Iterable[int] = (), excess: float = np.inf, chance: bool = False) -> None:
+    def __init__(
+        self, message: str, *, rows: Iterable[SupportsInt] = (), excess: float = np.inf, chance: bool = False
+    ) -> None:
         super().__init__(message)
         self.rows = tuple(int(row) for row in rows)
         self.excess = float(excess)

@@ -14,7 +14,7 @@ from checks.claim import Violation, check, close, expect_equal, show
 from checks.part import Fit, Part
 from checks.sampling import Aim
 from checks.slip import slip
-from checks.strategies import blobs, kernels, labelled, scaled
+from checks.strategies import Data, blobs, kernels, labelled, scaled
 from reference.kernels import LINEAR, Array, Kernel, gram_matrix
 
 
@@ -28,20 +28,16 @@ class GramCase(Case):
         return gram_matrix(self.X, self.kernel)
 
 
-GRAM_MATRIX = Part(
-    "gram_matrix",
-    ("X", "kernel"),
-    {"K": ("n", "n")},
-    GramCase,
-    tuple(
-        Aim(name, count, st.builds(GramCase, data.map(lambda pair, rows=rows: pair[0][:rows]), kernels))
-        for name, count, data, rows in (
-            ("gram inputs", 52, scaled(labelled(n=(2, 4)), 1.0, 0.5, 0.3, 4.0), None),
-            ("gram of one point", 4, labelled(n=(2, 2)), 1),
-            ("large gram inputs", 4, blobs(n=(8, 40), gap=0.0), None),
-        )
-    ),
+def gram_cases(data: st.SearchStrategy[Data], rows: int | None = None) -> st.SearchStrategy[GramCase]:
+    return st.builds(GramCase, data.map(lambda pair: pair[0][:rows]), kernels)
+
+
+AIMS = (
+    Aim("gram inputs", 52, gram_cases(scaled(labelled(n=(2, 4)), 1.0, 0.5, 0.3, 4.0))),
+    Aim("gram of one point", 4, gram_cases(labelled(n=(2, 2)), rows=1)),
+    Aim("large gram inputs", 4, gram_cases(blobs(n=(8, 40), gap=0.0))),
 )
+GRAM_MATRIX = Part("gram_matrix", ("X", "kernel"), {"K": ("n", "n")}, GramCase, AIMS)
 
 
 def expect_symmetric(K: Array) -> None:

@@ -59,7 +59,7 @@ def kernel_cases(draw: st.DrawFn, large: bool = False) -> KernelCase:
     """Rectangular and square inputs, at small and large scale."""
     if large:
         rng = draw(generators())
-        n, m, d = rng.integers(5, 70), rng.integers(5, 70), rng.integers(4, 12)
+        n, m, d = rng.integers((5, 5, 4), (70, 70, 12)).tolist()
         rows = np.round(rng.normal(size=(n + m, d)) / 2, 2)
     else:
         n, m, d = draw(_shapes)

@@ -1,4 +1,4 @@
-"""A slip is a known mistake, recognised by what it makes code return. A hint names it and leaves the fix to the reader."""
+"""A slip is a known mistake, recognised by what it makes code return. Its hint leaves the fix to the reader."""
 
 from __future__ import annotations
 

@@ -47,7 +47,7 @@ def soft(case: SvmCase) -> bool:
 
 
 def corner(case: SvmCase) -> bool:
-    """Outside the template, code that shows only w and b may be an SMO, and has the two corners set apart as one has."""
+    """Outside the template, code that shows only w and b may be an SMO, so the two corners are set apart."""
     return not (case.style.template or case.style.approximate) and (case.coincident or case.may_lack_free_vector)
 
 

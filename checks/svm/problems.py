@@ -88,7 +88,7 @@ class SvmCase(Labelled):
     @cached_property
     def hard(self) -> bool:
         """Whether C = inf is asked of code that also takes a finite C."""
-        return self.C == np.inf and "C" not in dict(self.style.fixed)
+        return np.inf == self.C and "C" not in dict(self.style.fixed)
 
     @cached_property
     def may_lack_free_vector(self) -> bool:
@@ -232,13 +232,14 @@ def _separable(low: int, high: int) -> st.SearchStrategy[Data]:
 LINEAR_AIMS = (
     Aim("two points", 14, svm_cases(_any(2, 2, d=(1, 2)), 1.0, 10.0, 0.1, 0.25)),
     Aim("three points", 30, svm_cases(_any(3, 3, d=(1, 2)), 1.0, 0.5, 10.0, 0.1, 2.0)),
-    Aim("overlapping classes", 44, svm_cases(_any(4, 6), 1.0, 0.5, 0.1, 2.0, 0.3)),
+    Aim("overlapping classes", 40, svm_cases(_any(4, 6), 1.0, 0.5, 0.1, 2.0, 0.3)),
     Aim("small C", 14, svm_cases(_any(3, 5, d=(1, 2)), 0.1, 0.02)),
     Aim("large C", 14, svm_cases(scaled(_separable(2, 4), 0.25, 0.125, 1.0, 0.0625), 100.0, 1000.0)),
     Aim("hard margin", 14, svm_cases(scaled(_separable(2, 5), 1.0, 0.5, 0.125, 2.0), np.inf)),
     Aim("one point twice", 2, svm_cases(_any(2, 2, d=(1, 2)).map(lambda data: (data[0][[0, 0]], data[1])), 1.0, 0.5)),
     Aim("repeated points", 12, svm_cases(with_duplicate(labelled(n=(2, 3), d=(1, 2))), 1.0, 0.5, 10.0)),
     Aim("extreme scale", 2, svm_cases(scaled(_any(2, 2, d=(1, 1)), 512.0, 64.0), 1.0)),
+    Aim("real values", 20, svm_cases(blobs(n=(5, 9), d=(1, 2), gap=0.3), 0.3, 0.7, 1.1)),
     Aim("many points", 3, svm_cases(blobs(n=(8, 12), d=(2, 3), gap=0.7), 1.0, 0.5)),
 )
 KERNEL_AIMS = (

@@ -47,7 +47,8 @@ def test_a_preset_is_worth_100_and_hands_out_its_parts(preset, tmp_path):
     init(tmp_path, "--preset", preset)
     assignment = load_assignment(tmp_path / "assignment.toml")
     assert sum(criterion.points for criterion in assignment.rubric) == pytest.approx(100)
-    assert all(criterion.points > 0 for criterion in assignment.rubric if not criterion.advisory)
+    costs_another = {id for criterion in assignment.rubric for id in criterion.earns_with}
+    assert all(each.points > 0 or each.advisory or each.id in costs_another for each in assignment.rubric)
     assert sorted(functions((tmp_path / "solution.py").read_text())) == sorted(presets()[preset].parts)
     assert sorted(functions(code_cells((tmp_path / "solution.ipynb").read_text()))) == sorted(assignment.parts)
 

@@ -103,7 +103,7 @@ def test_changing_an_argument_is_advisory(judge):
 
 
 def test_a_fault_in_an_instructors_check_is_not_the_students(judge, edited):
-    own = "from checks import check\nfrom checks.gram import GRAM_MATRIX\nmine = check('a.b', GRAM_MATRIX)(lambda fit: 1 / 0)"
+    own = "from checks import check, gram\nmine = check('a.b', gram.GRAM_MATRIX)(lambda fit: 1 / 0)"
     found = judge(edited(), parts=("gram_matrix",), custom_checks={"mine.py": own})
     assert (found["a.b"].status, found.report.exit_code) == ("error", 2)
 

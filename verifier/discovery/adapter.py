@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from checks.catalogue import PARTS
 from verifier.discovery.candidates import Candidate
-from verifier.discovery.trainers import PART_NAMES
+from verifier.discovery.trainer import PART_NAMES
 
 # What the template offers for each role.
 EXPRESSIONS = {"X": "X", "y": "y", "kernel": "kernel", "gram": "kernel(X, X)", "n": "len(X)", "d": "X.shape[1]"}

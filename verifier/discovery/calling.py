@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from reference.kernels import Array, Kernel
+from verifier.discovery.candidates import Candidate
 
 ZERO_ONE = "labels 1/0"
 LABELS: dict[str, Callable[[Array], Array]] = {
@@ -51,6 +52,13 @@ QUIET_PASSES = 0.1  # and a pass that changes nothing does far more
 GRADIENT_RATE = 0.001
 
 
+def budget_unit(candidate: Candidate) -> float:
+    budget = candidate.parameter("budget")
+    if candidate.has("eta", "lambda"):
+        return GRADIENT_STEPS
+    return QUIET_PASSES if budget and "pass" in budget.name.lower() else 1
+
+
 @dataclass(frozen=True)
 class KernelCall:
     """How one kind of kernel is asked for."""
@@ -91,7 +99,7 @@ def kernel_calls(name: str, has: Callable[[str], bool], spelling: str | None = N
 class Calling:
     labels: str = next(iter(LABELS))
     regulariser: str = next(iter(LAMBDAS))
-    kernels: tuple[KernelCall, ...] = field(default=())  # empty if the kernel is passed as a callable or a matrix
+    kernels: tuple[KernelCall, ...] = ()  # empty if the kernel is passed as a callable or a matrix
     budget_unit: float = 1  # an SVM's own budget for each of the template's max_iter
 
     def values(self, case: Any) -> dict[str, Any]:

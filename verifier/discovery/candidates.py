@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 
 from verifier.discovery import vocabulary as words
@@ -22,7 +22,7 @@ class Candidate:
     named: bool  # it says which it is, so that failing every probe makes it wrong rather than something else
     steps: tuple[tuple[str, tuple[Parameter, ...]], ...]  # the function, or the constructor and a method
     roles: tuple[dict[str, str], ...]  # for each step, the role of each parameter that has one
-    unknown: tuple[str, ...]  # required parameters that have none
+    unknown: tuple[str, ...]  # what keeps it from being called, worded to follow "it is unclear"
 
     @property
     def name(self) -> str:
@@ -35,7 +35,11 @@ class Candidate:
     def has(self, *roles: str) -> bool:
         return any(map(self.parameter, roles))
 
-    def target(self, withheld: frozenset[str] = frozenset()) -> Target:
+    @property
+    def takes_lambda(self) -> bool:
+        return self.has("lambda") and not self.has("C")
+
+    def target(self, withheld: Set[str] = frozenset()) -> Target:
         """Optional parameters whose role is `withheld` keep their defaults."""
         given = SET_WHEN_OPTIONAL[self.algorithm] - withheld
         train = tuple(
@@ -82,8 +86,12 @@ def _candidate(
             del each[name]
     present = {role for each in roles for role in each.values()}
     pairs = zip(steps, roles, strict=True)
-    unknown = [p.name for (_, parameters), each in pairs for p in parameters if p.required and p.name not in each]
-    unknown += [p.name for _, parameters in steps for p in parameters if p.name == "nu"]  # a different problem
+    unknown = [
+        f"what to give its parameter `{p.name}`"
+        for (_, parameters), each in pairs
+        for p in parameters
+        if (p.required and p.name not in each) or p.name == "nu"  # a nu-SVM solves another problem
+    ]
     if "y" not in present or not present & {"X", "gram"}:
         unknown.append("where the data and the labels go")
     if not named and (unknown or not (kind or len(steps) > 1 or present & {"C", "eta", "budget"})):

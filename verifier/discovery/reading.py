@@ -22,6 +22,12 @@ Sample = tuple[Labelled, Seen]
 # Where b is when no value of its own holds it.
 FIRST, LAST = "the first entry of w", "the last entry of w"
 IMPLIED, ABSENT, UNSTATED = "sum(alpha y)", "absent", "not shown"
+UNSHOWN = {  # what b can be when the code shows none, by algorithm and by whether it shows alpha
+    ("perceptron", False): (ABSENT,),
+    ("perceptron", True): (ABSENT, IMPLIED),
+    ("svm", False): (),
+    ("svm", True): (UNSTATED,),
+}
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,7 @@ class Reading:
             alpha = values["alpha"] = alpha * case.y if self.signed else alpha
             if self.b in (IMPLIED, UNSTATED):
                 values["b"] = alpha @ case.y if self.b == IMPLIED else _best_bias(case, alpha)
-            if np.shape(values.get("w")) != case.X.shape[1:]:
+            if np.shape(values.get("w", ())) != case.X.shape[1:]:
                 values["w"] = np.full(case.X.shape[1], np.nan)
         values["b"] = -np.asarray(values["b"]) if self.negated else values["b"]
         return values | {"predicted": seen.get("<predicted>")}
@@ -79,7 +85,7 @@ def _best_bias(case: Any, alpha: Array) -> float:
 
 
 def spread(case: Labelled, seen: Seen, key: str) -> Array | None:
-    """One alpha for each row. Pruned ones are placed by the indices, mask or support vectors that are kept with them."""
+    """One alpha for each row. Pruned ones are placed by the indices, mask or support vectors kept beside them."""
     kept, n = np.ravel(seen[key]), len(case.y)
     if np.squeeze(seen[key]).ndim > 1:
         return None
@@ -135,20 +141,25 @@ def readings(samples: Sequence[Sample], algorithm: str) -> Iterator[Reading]:
 
     alphas = holding("alpha", lambda case, seen, key: role(key) != "y" and spread(case, seen, key) is not None)
     scalars = holding("b", lambda case, seen, key: np.size(seen[key]) == 1)
-    weights = [(key, None) for key in sized(0)] + [(key, end) for key in sized(1) for end in (FIRST, LAST)]
-    weights = [(key, end) for key, end in weights if not alphas or any(np.any(seen[key]) for _, seen in samples)]
-    counters = all(
-        key.isdecimal() and min(values := [np.sum(seen[key]) for _, seen in samples]) >= 0 < max(values)
-        for key in scalars
-    )
+    # An unnamed number that is never negative counts something, such as epochs, and leaves room for there being no b.
+    only_counters = all(key.isdecimal() and _counts([np.sum(seen[key]) for _, seen in samples]) for key in scalars)
+    weights: list[tuple[str | None, str | None]] = [(key, None) for key in sized(0)]
+    weights += [(key, end) for key in sized(1) for end in (FIRST, LAST)]
+    if alphas:  # beside alpha, a w that stays at zero is just not in use
+        weights = [(key, end) for key, end in weights if key and any(np.any(seen[key]) for _, seen in samples)]
 
-    sources: list[tuple[str | None, str | None, str | None]] = [
-        (alpha, w, end) for alpha in alphas for w, end in weights or [(None, None)]
-    ]
+    sources: list[tuple[str | None, str | None, str | None]] = []
+    sources += [(alpha, w, end) for alpha in alphas for w, end in weights or [(None, None)]]
     if all(map(str.isdecimal, alphas)):
         sources += [(None, w, end) for w, end in weights]
     for alpha, w, end in sources:
-        unnamed = [ABSENT, IMPLIED][: 1 + bool(alpha)] if algorithm == "perceptron" else [UNSTATED][: bool(alpha)]
-        for b in [end] if end else scalars + unnamed * counters:
-            for negated, signed in product((False, True)[: 1 + (b not in unnamed)], (False, True)[: 1 + bool(alpha)]):
+        unshown = UNSHOWN[algorithm, bool(alpha)] if only_counters else ()
+        for b in [end] if end else [*scalars, *unshown]:
+            for negated, signed in product(
+                [False] if b in unshown else [False, True], [False, True] if alpha else [False]
+            ):
                 yield Reading(alpha, signed, w, b, negated)
+
+
+def _counts(values: list[float]) -> bool:
+    return min(values) >= 0 and max(values) > 0

@@ -9,10 +9,11 @@ from checks.catalogue import PARTS
 from verifier.binding import Binding
 from verifier.discovery.adapter import draft_adapter
 from verifier.discovery.candidates import Candidate, candidates
+from verifier.discovery.inference import Inference
 from verifier.discovery.kernels import bind_kernel, kernel_kind
 from verifier.discovery.probes import Prober
 from verifier.discovery.template import bind_template, is_verbatim, template_style
-from verifier.discovery.trainers import PART_NAMES, Inference, Uncertain
+from verifier.discovery.trainer import PART_NAMES, Uncertain
 from verifier.protocol import Definition, Runner
 from verifier.settings import Settings
 

@@ -9,9 +9,10 @@ _TRAIN = "(train(ing)?)?"
 
 # What a parameter is for. Names are matched whole, in lower case and without underscores.
 ROLES = {
-    "X": rf"{_TRAIN}(xs?|data(set|mat(rix|in)?|arr|x|points)?|features?(mat(rix)?|vectors|set)?|inputs?(data|vectors|vecs)?"
-    rf"|samples?|points|examples|xdata|xmat|xarr|instances){_TRAIN}",
-    "y": rf"{_TRAIN}(ys?|t|(class|data)?labels?(mat|arr|list|set)?|targets?|outputs?|classes|ydata|datay|ytrue){_TRAIN}",
+    "X": rf"{_TRAIN}(xs?|data(set|mat(rix|in)?|arr|x|points)?|features?(mat(rix)?|vectors|set)?"
+    rf"|inputs?(data|vectors|vecs)?|samples?|points|examples|xdata|xmat|xarr|instances){_TRAIN}",
+    "y": rf"{_TRAIN}(ys?|t|(class|data)?labels?(mat|arr|list|set)?|targets?|outputs?"
+    rf"|classes|ydata|datay|ytrue){_TRAIN}",
     "queries": r"(x|data|points?|features)?(new|test|query|pred)(x|data|points?|features)?",
     "kernel": r"k(ern(el)?)?(fn|func(tion)?|type|name|option)|kern(el)?",
     "gram": r"gram(mat(rix)?)?|kernelmat(rix)?|kmat",
@@ -20,8 +21,8 @@ ROLES = {
     "lambda": r"la?mb?da?(param(eter)?)?|lam|reg(ulari[sz]ation)?(param|strength|term)?|l2",
     "tol": r"(kkt)?(tol(er(ance)?)?)|kktthr",
     "epsilon": r"eps(ilon)?",
-    "budget": r"(max(imum)?|n|num(ber)?(of)?|nb|noof)?(iter(ation)?s?|its?|epochs?|steps|pass(es)?|loops?|rounds|updates"
-    r"|sweeps)(max|num|count|limit)?|tmax",
+    "budget": r"(max(imum)?|n|num(ber)?(of)?|nb|noof)?(iter(ation)?s?|its?|epochs?|steps|pass(es)?|loops?|rounds"
+    r"|updates|sweeps)(max|num|count|limit)?|tmax",
     "gamma": r"(rbf|kernel)?gamma",
     "sigma": r"sigma|bandwidth|lengthscale|width|std",
     "degree": r"(poly)?(deg(ree)?|power|order)|p|q",

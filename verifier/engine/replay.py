@@ -78,7 +78,8 @@ def _case(part: Part, arguments: dict[str, Any]) -> Case:
         if "axes" in field.metadata:
             values[field.name] = np.array(value, dtype=field.metadata["dtype"])
         else:
-            values[field.name] = Kernel(**value) if isinstance(value, dict) else type(field.default)(value)  # type: ignore[call-arg]
+            kind: Any = type(field.default)
+            values[field.name] = kind(**value) if kind is Kernel else kind(value)
     case = part.case(**values)
     if any(getattr(case, name).shape != tuple(case.sizes[axis] for axis in axes) for name, axes in case.axes.items()):
         raise ValueError("the shapes do not match")

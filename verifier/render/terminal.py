@@ -101,7 +101,7 @@ def _overview(results: Sequence[Result], verbose: bool, colour: bool) -> Iterato
     first = {part: i for i, part in reversed(list(enumerate(each.parts[-1] for each in results)))}
     for part, group in groupby(sorted(results, key=lambda each: first[each.parts[-1]]), lambda each: each.parts[-1]):
         statuses = Counter(each.status for each in group)
-        worst = next((status for status in ("failed", "error", "skipped") if statuses[status]), "passed")  # type: ignore[index]
+        worst = next((status for status in ("failed", "error", "skipped") if statuses[status]), "passed")
         yield f"{_paint(f'{worst:<9}', worst, colour)}{part:<26}{_counts(statuses)}"
 
 

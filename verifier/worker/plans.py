@@ -40,10 +40,9 @@ def follow(plan: Plan, lookup: Callable[[str], Any], values: dict[str, Any]) -> 
         returned = take(step, model, values)
     shown = _shown(model) | _shown(returned)
     seen = {key: numbers for key, value in shown.items() if (numbers := _numbers(value)) is not None}
-    for step in plan.predict:
-        seen["<predicted>"] = _predict(
-            lambda rows, step=step: take(step, model, shown | values | {"queries": rows}), values
-        )  # type: ignore[misc]
+    if plan.predict:
+        known = shown | values
+        seen["<predicted>"] = _predict(lambda rows: take(plan.predict[0], model, known | {"queries": rows}), values)
     return seen | {"<kernel used>": float(bool(used))}
 
 

@@ -1,0 +1,111 @@
+"""Settle a trainer's conventions by probing, and fix them for all cases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import numpy as np
+
+from checks.style import Style
+from verifier.discovery import kernel_choice
+from verifier.discovery.calling import BUILT_IN, LABELS, LAMBDAS, SAME_LABELS
+from verifier.discovery.candidates import Candidate, predictor_step
+from verifier.discovery.evidence import Evidence, best, fits, outcomes, weigh
+from verifier.discovery.probes import Prober
+from verifier.discovery.reading import ABSENT, FIRST, LAST, UNSTATED, readings
+from verifier.discovery.trainer import Trainer, Uncertain, seen_in
+from verifier.protocol import Definition, Trouble
+
+
+class Inference:
+    def __init__(self, candidate: Candidate, definitions: Sequence[Definition], prober: Prober, style: Style) -> None:
+        if candidate.unknown:
+            raise Uncertain(f"it is unclear {candidate.unknown[0]}")
+        self.candidate, self.definitions, self.prober = candidate, definitions, prober
+        self.start = Trainer.first_guess(candidate, style)
+        self.troubles: list[Trouble] = []
+        self.answered = False
+
+    def settle(self) -> Trainer:
+        found = best(evidence for way in self._ways_in() for evidence in self._ways_out(way))
+        if found is None:
+            return self._never_answers()
+        if not (found.confirmed and found.agrees == 1) and kernel_choice.hides_a_kernel(self.prober, found.trainer):
+            raise Uncertain("it has a kernel built in that cannot be chosen")
+        if found.confirmed:
+            return self._with_limits(kernel_choice.with_named_kernels(self.prober, found.trainer), confirmed=True)
+        self._require_certainty(found.trainer)
+        return self._with_limits(found.trainer, confirmed=False)
+
+    def _ways_in(self) -> Iterator[Trainer]:
+        """Ways to hand the code a problem, the likeliest first."""
+        candidate = self.candidate
+        regularisers = list(LAMBDAS) if candidate.takes_lambda else [self.start.calling.regulariser]
+        costs = BUILT_IN["C"] if candidate.algorithm == "svm" and not candidate.has("C", "lambda") else [None]
+        for labels in LABELS:
+            if self.answered and labels in SAME_LABELS:
+                return
+            for trainer in kernel_choice.plainest_kernels(self.prober, self.start.called(labels=labels)):
+                for regulariser, C in product(regularisers, costs):
+                    way = trainer.called(regulariser=regulariser)
+                    yield way.styled(fixed=(("C", C),)) if C else way
+
+    def _ways_out(self, trainer: Trainer) -> Iterator[Evidence]:
+        """Ways to read what it then shows, each with its evidence."""
+        tried = outcomes(self.prober, trainer, "origin")
+        self.troubles += [outcome.trouble for _, outcome in tried if outcome.trouble]
+        samples = [(case, seen_in(outcome.value)) for case, outcome in tried if not outcome.trouble]
+        for reading in readings(samples, self.candidate.algorithm) if samples else ():
+            self.answered = True
+            read = self._with_predictor(trainer.read_as(reading))
+            kinds = ["origin"] if reading.b == ABSENT else ["origin", "linear"]
+            if trainer.built_in_C:
+                kinds.append("narrow")
+            first = weigh(self.prober, read, "origin")
+            yield weigh(self.prober, read, *kinds) if first.trained else first
+
+    def _with_predictor(self, trainer: Trainer) -> Trainer:
+        step = predictor_step(self.candidate, self.definitions, trainer.reading.keys)
+        if step is None or trainer.reading.b == UNSTATED or self.candidate.has("gram"):
+            return trainer
+        predicting = trainer.predicting_by(step)
+        # A function that cannot be called on these points may not be this model's predictor at all.
+        return predicting if step.method or not self._complaint(predicting) else trainer
+
+    def _complaint(self, trainer: Trainer) -> str | None:
+        """What is wrong, if the predictor never answers."""
+        said = [fit.predicted for fit in fits(self.prober, trainer, "origin") if fit]
+        return said[0] if said and all(isinstance(each, str) for each in said) else None
+
+    def _never_answers(self) -> Trainer:
+        """A hang or a missing name is the code's own fault. Any other error may come from our way of calling it."""
+        own = [each for each in self.troubles if each.kind != "exception" or each.cause or "NameError" in each.message]
+        if self.candidate.named and own:
+            return next(self._ways_in(), self.start)
+        if self.troubles:
+            raise Uncertain(f"calling it gave {self.troubles[0].message} ({self.troubles[0].where})")
+        raise Uncertain("it is unclear where it keeps alpha, or w and b")
+
+    def _require_certainty(self, trainer: Trainer) -> None:
+        """No reading makes the code right. That makes it wrong only if it is clear what it is meant to do."""
+        if trainer.built_in_C:
+            raise Uncertain("it takes no C, and solves the SVM for none of the usual values")
+        if self.candidate.algorithm == "svm" and trainer.reading.b in (FIRST, LAST):
+            raise Uncertain("it keeps b inside w, and so may be solving an SVM whose bias is regularised")
+        takes_whole_steps = all(
+            fit and not any(np.any(fit.answer[name] % 1) for name in trainer.part.returns)
+            for fit in fits(self.prober, trainer, "origin")
+        )
+        if not (self.candidate.named or (takes_whole_steps and self.candidate.algorithm == "perceptron")):
+            raise Uncertain("it behaves like neither a perceptron nor an SVM")
+
+    def _with_limits(self, trainer: Trainer, *, confirmed: bool) -> Trainer:
+        """Find what the code was never written to take: a third feature, or a problem that needs many epochs."""
+        complaint = self._complaint(trainer)
+        if complaint and "NameError" not in complaint and "AttributeError" not in complaint:
+            raise Uncertain(complaint)  # the predictor may want its points in some other form
+        columns = None if any(fits(self.prober, trainer, "wide")) else 2
+        unbudgeted = self.candidate.algorithm == "perceptron" and not self.candidate.has("budget")
+        short = unbudgeted and not (confirmed and weigh(self.prober, trainer, "long").trained)
+        return trainer.styled(columns=columns, short=short)

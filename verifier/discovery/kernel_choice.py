@@ -1,0 +1,83 @@
+"""Find out how a trainer is told which kernel to use, and which kernels it offers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from verifier.discovery.calling import KernelCall, kernel_calls
+from verifier.discovery.evidence import CONVINCING, fits, outcomes, weigh
+from verifier.discovery.probes import Prober
+from verifier.discovery.trainer import Trainer, Uncertain, seen_in
+from verifier.discovery.vocabulary import KERNEL_STRINGS
+
+KNOBS = {"rbf": ("gamma", "sigma"), "polynomial": ("degree",)}  # a parameter that shows that a kernel is on offer
+
+
+def plainest_kernels(prober: Prober, trainer: Trainer) -> Iterator[Trainer]:
+    """Ways to get the code to use the linear kernel or, failing that, the one that it has built in."""
+    candidate, parameter = trainer.candidate, trainer.candidate.parameter("kernel")
+    if candidate.has("gram") or _takes_callable(prober, trainer):
+        yield trainer
+        return
+    spelt = (trainer.offering(KernelCall("linear", spelling)) for spelling in KERNEL_STRINGS["linear"] if parameter)
+    if accepted := next((each for each in spelt if not outcomes(prober, each, "origin")[0][1].trouble), None):
+        yield accepted
+    if parameter and parameter.required:
+        return
+    untouched = candidate.target(withheld={"kernel", "gamma", "sigma", "degree", "coef0"})
+    yield replace(trainer, target=untouched).offering(KernelCall("linear"))
+    tuned = replace(trainer, target=candidate.target(withheld={"kernel"}))
+    for name, knobs in KNOBS.items():
+        if candidate.has(*knobs):
+            yield from map(tuned.offering, kernel_calls(name, candidate.has))
+
+
+def _takes_callable(prober: Prober, trainer: Trainer) -> bool:
+    parameter = trainer.candidate.parameter("kernel")
+    if parameter is None or isinstance(parameter.default, str | int):
+        return False
+    outcome = outcomes(prober, trainer, "origin")[0][1]
+    return bool(seen_in(outcome.value).get("<kernel used>") or (parameter.takes_function and not outcome.trouble))
+
+
+def with_named_kernels(prober: Prober, trainer: Trainer) -> Trainer:
+    """Add the other kernels that a string selects. One that has its parameter and fits no formula will fail."""
+    candidate, calls = trainer.candidate, list(trainer.calling.kernels)
+    if not (calls and calls[0].spelling and trainer.reading.alpha):
+        return trainer
+    for name, knobs in KNOBS.items():
+        spelling = next((each for each in KERNEL_STRINGS[name] if _selects(prober, trainer, name, each)), None)
+        if spelling is None:
+            continue
+        options = [weigh(prober, trainer.offering(call), name) for call in kernel_calls(name, candidate.has, spelling)]
+        best = max(options, key=lambda option: option.trained + option.agrees)
+        if best.trained >= CONVINCING and (best.agrees == 1 or candidate.algorithm == "svm"):
+            calls += best.trainer.calling.kernels
+        elif candidate.has(*knobs):
+            calls += options[0].trainer.calling.kernels
+    if len(calls) == 1 and any(candidate.has(*knobs) for knobs in KNOBS.values()):
+        raise Uncertain("it has a kernel's parameters, but none of the usual names selects that kernel")
+    return trainer.offering(*calls)
+
+
+def _selects(prober: Prober, trainer: Trainer, name: str, spelling: str) -> bool:
+    """Whether the string is accepted, and does something of its own. Any unknown string often means RBF."""
+    chosen, meaningless, linear = (
+        [fit and fit.alpha.round(6).tolist() for fit in fits(prober, trainer.offering(KernelCall(name, word)), name)]
+        for word in (spelling, "no such kernel", trainer.calling.kernels[0].spelling)
+    )
+    return any(chosen) and chosen != linear and (chosen != meaningless or spelling == "rbf")
+
+
+def hides_a_kernel(prober: Prober, trainer: Trainer) -> bool:
+    """Whether code that was taken for linear copes with XOR, as only a kernel can."""
+    if trainer.style.kernels != ("linear",) or trainer.calling.kernels[0].spelling or trainer.reading.w:
+        return False
+    first, second = (*fits(prober, trainer, "xor"), None)[:2]
+    if first and trainer.style.predicts and not isinstance(first.predicted, str):
+        return bool(((first.predicted[:4] > 0) == (first.case.y > 0)).all())
+    # Under a linear kernel alpha grows with C, or with the budget.
+    return bool(first and second and first.alpha.min() > 0 and np.allclose(first.alpha, second.alpha, rtol=0.01))
