@@ -101,10 +101,10 @@ class Case:
             if "simplest" in f.metadata and value not in f.metadata["simplest"]:
                 yield from (replace(self, **{f.name: simple}) for simple in f.metadata["simplest"])
             elif "axes" in f.metadata and not f.metadata["labels"]:
-                yield from (replace(self, **{f.name: plain + 0}) for plain in _plainer(value))
+                yield from (replace(self, **{f.name: plain}) for plain in _plainer(value))
 
 
-def _plainer(values: Array) -> Iterator[Array]:
+def _plainer(values: Array) -> Iterator[Any]:
     yield np.round(values)
     yield np.sign(values)
     yield values - values[0]

@@ -107,7 +107,8 @@ class _Marking:
         """The check that keeps this one from earning. One that was not run earns only where its parts work."""
         needed = [id for id in criterion.earns_with if id in self.results and not self.results[id].absent]
         if self.results[criterion.id].status == "skipped":
-            own = [other for other in self.results.values() if other.parts and {*other.parts} <= {*criterion.parts}]
+            present = (other for other in self.results.values() if other.parts and not other.absent)
+            own = [other for other in present if {*other.parts} <= {*criterion.parts}]
             any_passed = any(other.status in ("passed", "advisory") for other in own)
             needed += [other.id for other in own if other.id in self.essential or not any_passed]
         return next((id for id in needed if not self._holds(id)), None)

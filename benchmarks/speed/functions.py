@@ -38,6 +38,24 @@ def gram(rows: int) -> Array:
     return reference.gram_matrix(clouds(rows, gap=2)[0], reference.LINEAR)
 
 
+def on_gram(function: Callable[[Array, Array], object]) -> Callable[[int], Job]:
+    return lambda rows: partial(function, gram(rows), clouds(rows)[1])
+
+
+def fourier(X: Array, y: Array) -> None:
+    reference.random_fourier_features(X, 0.1, 100, 0)
+
+
+def all_of_roc(X: Array, y: Array) -> None:
+    for function in (reference.roc_curve, reference.roc_auc, reference.equal_error_rate):
+        function(y, X[:, 0])
+
+
+def both_reductions(X: Array, y: Array) -> None:
+    for reduction in (reference.one_vs_rest, reference.one_vs_one):
+        reduction(lambda rows, signs: partial(np.inner, signs @ rows), X, np.arange(len(y)) % 4, X)
+
+
 def blocks(X: Array, y: Array) -> None:
     deque(reference.gram_blocks(X, X, RBF), maxlen=0)
 
@@ -82,6 +100,15 @@ FUNCTIONS: tuple[tuple[str, str, int, float, Callable[[int], Job]], ...] = (
     ("reference.dual_qp", "rows", 50, 3, on_data(reference.dual_qp, RBF)),
     ("reference.primal_qp", "rows", 300, 1, on_data(reference.primal_qp)),
     ("reference.residuals", "rows", 10_000, 1, on_data(all_residuals)),
+    ("reference.budget_perceptron", "rows", 300, 2, on_data(reference.budget_perceptron, RBF, 1.0, 10, 20)),
+    ("reference.smo_step", "rows", 300, 1, on_gram(lambda K, y: reference.smo_step(K, y, 0 * y, 0, 1, 1.0))),
+    ("reference.dual_objective", "rows", 300, 2, on_gram(lambda K, y: reference.dual_objective(y + 1, y, K))),
+    ("reference.lagrangian", "rows", 10_000, 1, on_data(lambda X, y: reference.lagrangian(X[0], 0, y, y, y, X, y, 1))),
+    ("reference.smallest_witness", "rows", 10, 4, on_gram(lambda K, y: reference.smallest_witness(np.tanh(K)))),
+    ("reference.quadratic_features", "rows", 3000, 1, on_data(lambda X, y: reference.quadratic_features(X))),
+    ("reference.random_fourier_features", "rows", 1000, 1, on_data(fourier)),
+    ("reference.roc_curve, roc_auc, equal_error_rate", "rows", 10_000, 1, on_data(all_of_roc)),
+    ("reference.one_vs_rest, one_vs_one", "rows", 10_000, 1, on_data(both_reductions)),
     ("reference.exact.gram", "rows", 5, 2, on_data(lambda X, y: exact.gram(X))),
     ("reference.exact.solve", "rows", 2, 3, exact_solve),
 )

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from checks.catalogue import CHECKS
+from verifier.scoring import score
 
 BY_ID = {check.id: check for check in CHECKS}
 NO_FREE = "(wish[i] + wish[j]) / 2 if ((alpha > 1e-9) & (alpha < C - 1e-9)).any() else 0.0"
@@ -107,7 +108,10 @@ def test_a_check_rejects_its_culprit_among_classes(judge, edited, id, cause, par
     for other in TRAINERS:
         source = source.replace(other, f"_step_{len(other)}")
     source += MODEL.format(name=name, knob=knob, shown=shown, arguments=arguments, extra=extra, bias=bias)
-    assert_rejected(judge(source, parts=(part,)), id, cause)
+    found = judge(source, parts=(part,))
+    assert_rejected(found, id, cause)
+    scored = score(found.report, None)
+    assert scored.score < scored.max_score
 
 
 def test_every_check_has_a_culprit():

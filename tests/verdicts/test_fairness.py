@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from verifier.scoring import score
+
 ZOO = Path(__file__).parents[2] / "benchmarks" / "zoo"
 SLOW = {"svm_primal_subgradient", "wild_svm_lambda_subgradient"}
 CORNERS = {"svm.no_free_vector", "svm.coincident_points"}
@@ -20,6 +22,8 @@ def test_the_zoo_passes(judge, path):
     assert found.report.parts
     assert found.failed <= (CORNERS if path.stem.startswith("handout") else set())
     assert found.report.exit_code == bool(found.failed)
+    for scored in (score(found.report, None), score(found.report, None, required=found.report.parts)):
+        assert scored.score == scored.max_score - len(found.failed)
 
 
 def test_the_right_solution_passes_every_check_that_applies(judge, edited):

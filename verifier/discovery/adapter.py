@@ -12,7 +12,7 @@ EXPRESSIONS = {"X": "X", "y": "y", "kernel": "kernel", "gram": "kernel(X, X)", "
 
 def draft_adapter(candidate: Candidate) -> str:
     primal, dual = PART_NAMES[candidate.algorithm]
-    kernelised = candidate.has("kernel", "gram") or "dual" in candidate.name.lower()
+    kernelised = candidate.has("kernel", "gram", "tol") or "dual" in candidate.name.lower()
     part = PARTS[dual if kernelised else primal]
     offered = EXPRESSIONS | {name: name for name in part.parameters}
     offered["budget"] = next((name for name in part.parameters if name.startswith("max_")), "...")

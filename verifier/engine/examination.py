@@ -18,7 +18,7 @@ from verifier.discovery import Discovery, discover, template_style
 from verifier.engine import trial
 from verifier.engine.hearing import Hearing
 from verifier.engine.replay import Replay, cases_from
-from verifier.engine.results import NO_VERDICT, conclude, result
+from verifier.engine.results import NO_VERDICT, NOT_APPLICABLE, conclude, result
 from verifier.engine.subject import Subject
 from verifier.errors import InputError
 from verifier.protocol import Inventory, Runner, Trouble
@@ -49,7 +49,8 @@ def examine_loaded(
     with np.errstate(all="ignore"):
         found = _discover(runner, settings)
         subjects = {part: _subject(runner, binding, settings, deadline) for part, binding in found.bindings.items()}
-        checks = for_parts(checks, subjects)
+        if not all(binding.style.template for binding in found.bindings.values()):
+            checks = for_parts(checks, subjects)
         results = list(
             _replay(checks, subjects, replay) if replay else _run(checks, subjects, runner.inventory, settings)
         )
@@ -99,6 +100,9 @@ def _run(
         blocker = next((root for root in blockers if set(root.parts) & set(check.parts)), None)
         if absent := [part for part in missing if part not in inventory.unloaded]:
             yield result(check, "skipped", absent=True, message=f"there is no {absent[0]}")
+        elif not missing and not any(map(check.when, subjects[check.parts[-1]].cases)):
+            # With no points either, it is about something that the code does not have, such as a predictor.
+            yield result(check, "skipped", absent=not check.points, message=NOT_APPLICABLE)
         elif blocker:
             roots[check.id] = blocker
             yield result(check, "skipped", blocked_by=blocker.id, message=f"it depends on {blocker.id}")

@@ -13,6 +13,7 @@ from verifier.engine.trial import Tally
 from verifier.report import Result, Status
 
 NO_VERDICT = ("missing", "undecided")
+NOT_APPLICABLE = "it does not apply to this code"
 APPROXIMATE = "an approximate solver: held to within 10% of the optimum, on small and well-scaled problems"
 
 
@@ -25,7 +26,7 @@ def conclude(hearing: Hearing, tally: Tally, *, replaying: bool = False) -> Resu
     if tally.guilty:
         return _failure(hearing, tally, tally.guilty, replaying)
     if not tally.cases:
-        return result(check, "skipped", message="it does not apply to this code")
+        return result(check, "skipped", message=NOT_APPLICABLE)
     if tally.doubtful:
         evidence = _evidence(hearing, tally.doubtful[0])
         evidence["message"] += "; one such miss among all cases is not held against it"
