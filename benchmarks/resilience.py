@@ -181,7 +181,7 @@ def pools(root: Path) -> None:
     run = start(download, root / "two", "--jobs", "2")
     _kill_midway(root / "two", lambda: next(child for child in run.children() if "spawn_main" in str(child.cmdline())))
     finish(run)
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=":0") as cluster:
         run = start(download, root / "dask", "--scheduler", cluster.scheduler_address)
         _kill_midway(root / "dask", lambda: psutil.Process(cluster.workers[0].pid))
         finish(run)

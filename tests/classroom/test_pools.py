@@ -43,7 +43,7 @@ def test_dask_gives_the_same_gradebook(course, monkeypatch):
     local = course.grade()
     course.out = Path(f"{course.out}-dask")
     monkeypatch.undo()
-    places = {"host": "127.0.0.1", "dashboard_address": None, "protocol": "tcp://"}
+    places = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
     with distributed.LocalCluster(n_workers=0, processes=False, **places) as cluster:
         with monkeypatch.context() as patch, pytest.raises(InputError, match="no workers"):
             patch.setattr(pools, "CLUSTER_TIMEOUT", 0.5)

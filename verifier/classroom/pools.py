@@ -99,6 +99,8 @@ class DaskPool:
     """Jobs carry their own files, so the cluster needs no shared disk. Dask reruns the jobs of a worker that dies."""
 
     def __init__(self, address: str) -> None:
+        import asyncio
+
         try:
             from distributed import Client
         except ImportError:
@@ -109,7 +111,7 @@ class DaskPool:
             raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
         try:
             self.client.wait_for_workers(1, timeout=CLUSTER_TIMEOUT)
-        except TimeoutError:
+        except (TimeoutError, asyncio.TimeoutError):  # they differ in Python 3.10
             self.client.close()
             raise InputError(f"the Dask scheduler at {address} has no workers") from None
         self.executor = self.client.get_executor(pure=False)
