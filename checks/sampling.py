@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tempfile
+import threading
 import zlib
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,6 +18,7 @@ from checks.part import Part
 from checks.style import Style
 
 EFFORTS = {"quick": 0.25, "default": 1.0, "thorough": 5.0}
+_ONE_AT_A_TIME = threading.Lock()  # Hypothesis's home folder is the whole process's
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +51,8 @@ def draw(aim: Aim, seed: int, effort: str) -> tuple[Case, ...]:
         hypothesis.assume(case.valid())
         cases.append(case)
 
-    home = configuration.storage_directory(intent_to_write=False).path
-    with tempfile.TemporaryDirectory() as scratch:  # or Hypothesis would write into the user's working folder
+    with _ONE_AT_A_TIME, tempfile.TemporaryDirectory() as scratch:  # or Hypothesis writes into the working folder
+        home = configuration.storage_directory(intent_to_write=False).path
         configuration.set_hypothesis_home_dir(scratch)
         try:
             collect()

@@ -14,6 +14,7 @@ from checks.svm.primal import SVM_PRIMAL as PRIMAL
 from checks.svm.problems import DualFit, PrimalFit
 from reference import residuals
 from reference.kernels import Array
+from reference.margin import separable
 from reference.smo import smo
 
 ALPHA_CHECKS = ("svm.feasible", "svm.weak_duality", "svm.strong_duality", "svm.hard_margin")
@@ -47,9 +48,16 @@ def _scaled_C(factor: float) -> Callable[[DualFit], bool]:
     return lambda fit: solves(fit, C=factor * fit.case.C)
 
 
+def _unbounded(fit: DualFit) -> bool:
+    """With no bound, alpha is the hard margin's or, where there is none, runs away."""
+    if separable(fit.case.K, fit.y):
+        return solves(fit, C=np.inf)
+    return bool(fit.imbalance <= limits.FEASIBLE * fit.alpha.max() and fit.alpha.max() > 10.5 * fit.case.C)
+
+
 OTHER_PROBLEMS = (
     _other_problem("The constraint sum(alpha y) = 0 is missing.", lambda fit: solves(fit, balanced=False)),
-    _other_problem("alpha has no upper bound: C is not used.", lambda fit: solves(fit, C=np.inf)),
+    _other_problem("alpha has no upper bound: C is not used.", _unbounded),
     _other_problem("The upper bound on alpha is twice C.", _scaled_C(2)),
     _other_problem("The upper bound on alpha is half of C.", _scaled_C(0.5)),
     _other_problem("The upper bound on alpha is ten times C.", _scaled_C(10)),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +14,7 @@ from checks.part import Fit
 from checks.sampling import cases_for
 from verifier import sandbox
 from verifier.binding import Binding
-from verifier.discovery import Discovery, discover, template_style
+from verifier.discovery import Discovery, discover
 from verifier.engine import trial
 from verifier.engine.hearing import Hearing
 from verifier.engine.replay import Replay, cases_from
@@ -25,12 +25,6 @@ from verifier.protocol import Inventory, Runner, Trouble
 from verifier.report import Report, Result
 from verifier.settings import Settings
 from verifier.source import Submission
-
-
-def prepare(settings: Settings, parts: Iterable[str]) -> None:
-    """Make the cases now, so that processes forked afterwards share them."""
-    for name in parts:
-        cases_for(PARTS[name], template_style(settings, name), settings.seed, settings.effort)
 
 
 def examine(submission: Submission, settings: Settings, replay: Replay | None = None) -> Report:

@@ -70,8 +70,8 @@ class Subject:
             return Silence(case, Violation(outcome.trouble.message), outcome.trouble)
         self.changed.update(outcome.changed)
         key = (self.binding.part, case, outcome.frame) if outcome.frame and case.style.template else None
-        if key in _FITS:
-            return _FITS[key]
+        if known := _FITS.get(key):
+            return known
         values = None
         try:
             values = self.binding.values(case, outcome.value)
