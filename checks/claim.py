@@ -46,6 +46,7 @@ class Check:
     earns_with: tuple[str, ...]  # doing nothing satisfies the claim, so it earns points only if these hold too
     needs_answer: bool  # a crash, a hang or a malformed answer on its cases is this check's failure
     if_endless: str | None  # the likely cause of a hang there
+    if_broken: str | None  # and of a crash or a value that is not finite
     severity: Literal["failed", "advisory"]
     points: float
 
@@ -74,13 +75,14 @@ def check(
     earns_with: Iterable[str] = (),
     needs_answer: bool = False,
     if_endless: str | None = None,
+    if_broken: str | None = None,
     severity: Literal["failed", "advisory"] = "failed",
     points: float = 1.0,
 ) -> Callable[[Callable[..., None]], Check]:
     """Make a function a check. The first line of its docstring is the claim, and the rest explains it."""
     before = tuple(other.id for other in after)
     return lambda claim: Check(
-        id, claim, on, when, before, tuple(earns_with), needs_answer, if_endless, severity, points
+        id, claim, on, when, before, tuple(earns_with), needs_answer, if_endless, if_broken, severity, points
     )
 
 

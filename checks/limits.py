@@ -12,4 +12,5 @@ MARGIN = 1e-2  # how far y f(x) may be from where complementary slackness puts i
 
 FALSE_ALARM = 1e-12  # the chance that one entry of a right random feature map misses its bound
 
+SLIGHT = 3  # a miss of up to this many times its limit can be a sound solver's own threshold
 GROSS = 30  # a miss of this many times its limit is not noise

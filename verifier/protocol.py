@@ -7,6 +7,8 @@ from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
+IGNORES_ITS_POINTS = "the predictor answers for the training rows, whatever points it is given"
+
 
 class Parameter(Struct, frozen=True):
     name: str

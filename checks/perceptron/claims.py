@@ -36,7 +36,7 @@ def misclassified(fit: DualFit | PrimalFit) -> list[int]:
     margins, case = fit.margins, fit.case
     if margins.min() > 0:
         return []
-    noise = case.noise * case.eta
+    noise = max(case.noise * case.eta, 0 if case.style.template else limits.ROUNDING)  # its steps may be inexact
     tied = np.abs(margins) <= noise
     both_classes = len(set(case.y[tied])) == 2 and (not noise or tied.all())
     return np.flatnonzero(margins <= noise if both_classes else margins < -noise).tolist()

@@ -30,6 +30,8 @@ class PerceptronCase(Labelled):
     def valid(self) -> bool:
         if not super().valid():
             return False
+        if not self.linear and self.noise and (self.y[:, None] != self.y)[(self.X[:, None] == self.X).all(2)].any():
+            return False  # rounding can make both labels of one point look right
         if self.style.template:
             return True
         # Elsewhere a budget may count epochs, updates or visits, or be missing: ask only what must end.

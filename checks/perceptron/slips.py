@@ -68,6 +68,7 @@ class Actor:
     shown: Callable[[Array, Array, Array], Array] = lambda w, alpha, X: w
     rows: Callable[[int], range] = range
     done: Callable[[int], bool] = lambda updates: updates == 0
+    tie: float = 0.0  # the class that a score of 0 predicts, if any
 
     def run(self, case: PerceptronCase, dual: bool) -> Array:
         """(alpha, b) or (w, b)."""
@@ -82,7 +83,8 @@ class Actor:
             updates = 0
             for i in self.rows(n):
                 products = case.K[i] @ (alpha * pulls) if dual else case.X[i] @ w
-                if self.wrong(case.y[i] * self.score(products, b, n)):
+                margin = case.y[i] * self.score(products, b, n)
+                if self.wrong(margin) and (margin or case.y[i] != self.tie):
                     alpha[i] = self.alpha(alpha[i], case.eta)
                     w = self.w(w, case.eta * pulls[i] * case.X[i])
                     b = self.b(b, case.eta, case.y[i]) if case.style.bias else 0.0
@@ -102,7 +104,8 @@ def _acted_out(actor: Actor) -> Callable[[Any], bool]:
 
 BOTH = (DUAL, PRIMAL)
 ACTED_SLIPS = tuple(
-    Slip(cause, parts, _acted_out(actor), always=True, checks=("perceptron",))
+    Slip(cause, parts, _acted_out(replace(actor, tie=tie)), always=True, checks=("perceptron",))
+    for tie in (0.0, 1.0, -1.0)
     for parts, actor, cause in (
         (BOTH, Actor(score=lambda s, b, n: s + n * b), "b is added inside the sum, once for every training point."),
         (BOTH, Actor(score=lambda s, b, n: s), "The score that is used in training leaves out b."),

@@ -155,6 +155,7 @@ def hard_margin(fit: DualFit) -> None:
     when=lambda case: case.ordinary and case.may_lack_free_vector,
     after=[complementary_slackness],
     needs_answer=True,
+    if_broken="No alpha lies strictly between 0 and C here, so code that takes b from such points finds none.",
 )
 def no_free_vector(fit: DualFit) -> None:
     """b is right when no alpha lies strictly between 0 and C.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import combinations
 
 import numpy as np
 
@@ -130,19 +131,32 @@ def _free(fit: DualFit) -> Array:
     return np.logical_and(*fit.off_bounds)
 
 
+def _midway(fit: DualFit) -> bool:
+    pairs = combinations(fit.y - fit.scores, 2)
+    return any(abs(fit.b - (one + other) / 2) <= limits.MARGIN / 10 for one, other in pairs if one != other)
+
+
 BIAS_SLIPS = (
     _bias("b stays at 0.", lambda fit, offsets: 0.0),
     _bias("b has the wrong sign: the score is sum(alpha y K) + b.", lambda fit, offsets: -fit.best.b),
+    Slip(
+        "With no free vector, b is taken midway between what two points ask for, but every other point limits b too.",
+        (DUAL,),
+        _midway,
+        always=False,
+        checks=("svm.no_free_vector",),
+    ),
     _bias(
         "b is averaged over all support vectors, but those at C need not lie on the margin.",
         lambda fit, offsets: _mean(offsets[fit.off_bounds[0]]),
     ),
     _bias(
-        "b is averaged over all points, but most do not lie on the margin.", lambda fit, offsets: float(offsets.mean())
+        "b is averaged over all points, but most do not lie on the margin. (A QP solver's zeros are only nearly 0.)",
+        lambda fit, offsets: float(offsets.mean()),
     ),
     _bias(
         "b is taken from the first support vector, which may be at C and off the margin.",
-        lambda fit, offsets: offsets[fit.off_bounds[0].argmax()],
+        lambda fit, offsets: np.where(fit.off_bounds[1], np.nan, offsets)[fit.off_bounds[0].argmax()],
     ),
     _bias(
         "b is taken from the largest alpha, which may be at C and off the margin.",

@@ -133,3 +133,127 @@ def test_a_librarys_function_is_not_the_students(judge, edited):
     found = judge("from sklearn.metrics import roc_curve\n" + edited(), effort="quick")
     assert found.report.ok
     assert "roc_curve" not in found.report.parts
+
+
+KERNEL_SVM = """
+class SVM:
+    def __init__(self, C=1.0, kernel="linear", degree=3):
+        self.C, self.kernel, self.degree = C, kernel, degree
+
+    def fit(self, X, y):
+        formulas = {
+            "linear": np.inner,
+            "rbf": lambda A, B: np.exp(-0.5 * ((A[:, None] - B) ** 2).sum(axis=2)),
+            "poly": lambda A, B: (A @ B.T + 1) ** self.degree,
+        }
+        self.alpha, self.b = _step(X, y, formulas[self.kernel], self.C, 1e-6, 5000)
+"""
+
+
+@pytest.mark.parametrize(
+    ("change", "code", "said"),
+    [
+        ((), 0, "rbf (gamma = 0.5), polynomial (coef0 = 1)"),
+        (("-0.5 *", "-0.45 *"), 0, "its rbf kernel, whose constants are unknown, is not checked"),
+        (("-0.5 *", "-1 / A.shape[1] *"), 0, "its rbf kernel, whose"),
+        (("A @ B.T + 1", "A @ B.T / A.shape[1] + 1"), 0, "its polynomial kernel, whose"),
+        (("(A @ B.T + 1) ** self.degree", "(A @ B.T) ** (self.degree + 2) + 1"), 1, "polynomial"),
+    ],
+)
+def test_a_kernels_built_in_constants_are_used_only_if_exact(judge, svm, edited, change, code, said):
+    report = judge(edited(*change, source=svm(SVM, KERNEL_SVM))).report
+    assert report.exit_code == code
+    assert said in report.bindings[0]
+
+
+TRAIN = """
+import numpy as np
+
+def train_dual_perceptron(X, y, kernel, epochs=100):
+    alpha, b, K = np.zeros(len(y)), 0.0, kernel(X, X)
+    for _ in range(epochs):
+        for i in range(len(y)):
+            if y[i] * (K[i] @ (alpha * y) + b) <= 0:
+                alpha[i], b = alpha[i] + 1, b + y[i]
+    return RETURNED
+
+def predict(PARAMETERS):
+    return np.sign(SCORE)
+"""
+
+
+@pytest.mark.parametrize(("bias", "code"), [(" + ", 0), (" - ", 1)])
+@pytest.mark.parametrize(
+    ("returned", "parameters", "score"),
+    [
+        ("alpha, b", "X_train, y_train, alpha, b, kernel, X", "kernel(X, X_train) @ (alpha * y_train) ± b"),
+        ("alpha, b", "x, X, y, alphas, bias, kernel=np.inner", "kernel(x, X) @ (alphas * y) ± bias"),
+        (
+            "dict(alpha=alpha, b=b, X=X, y=y, k=kernel)",
+            "model, points",
+            "model['k'](points, model['X']) @ (model['alpha'] * model['y']) ± model['b']",
+        ),
+    ],
+)
+def test_a_predictor_beside_the_trainer_is_checked(judge, edited, returned, parameters, score, bias, code):
+    changes = ("RETURNED", returned, "PARAMETERS", parameters, "SCORE", score.replace(" ± ", bias))
+    report = judge(edited(*changes, source=TRAIN)).report
+    assert "its predictor is `predict`" in report.bindings[0]
+    assert report.exit_code == code
+
+
+def test_a_predictor_that_cannot_be_called_is_named(judge, edited):
+    changes = ("RETURNED", "alpha, b", "PARAMETERS", "this, that, other", "SCORE", "this")
+    assert "`predict` is not checked" in judge(edited(*changes, source=TRAIN)).report.bindings[0]
+
+
+def test_a_predictor_that_ignores_its_points_fails(judge, edited):
+    source = edited(
+        "np.sign(inputs @",
+        "np.sign(self.X @",
+        "        for _",
+        "        self.X = inputs\n        for _",
+        source=PERCEPTRON,
+    )
+    assert "whatever points it is given" in judge(source)["predict.primal_perceptron"].message
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        """
+        import numpy as np
+        def perceptron(X, y, epochs):  # samples in columns
+            w, b = np.zeros(X.shape[0]), 0.0
+            for _ in range(epochs):
+                for x, label in zip(X.T, y):
+                    if label * (w @ x + b) <= 0:
+                        w, b = w + label * x, b + label
+            return w, b
+        """,
+        """
+        def train_weights(rows, l_rate, n_epoch):  # the label is each row's last entry
+            return [0.0] * len(rows[0])
+        """,
+    ],
+)
+def test_data_in_another_layout_give_an_adapter(judge, source):
+    report = judge(source).report
+    assert report.exit_code == 2
+    assert "def primal_perceptron(" in report.adapter
+
+
+def test_a_helper_that_trains_does_not_cost_the_verdict(judge, svm):
+    assert judge(svm() + "\ndef train_model(table, epochs):\n    return SVM().fit(*table)\n").report.ok
+
+
+def test_steps_of_unit_length_are_not_blamed_for_rounding(judge, edited):
+    step = "self.rate * t / np.sqrt(x @ x + 1)"
+    source = edited("+= self.rate * t * x", f"+= {step} * x", "-= self.rate * t", f"-= {step}", source=PERCEPTRON)
+    assert all(judge(source, seed=seed).report.ok for seed in range(3))
+
+
+def test_a_slip_is_named_under_either_tie_rule(judge, edited):
+    changes = ("t * (x @ self.weights - self.threshold) <= 0", "(x @ self.weights >= self.threshold) != (t > 0)")
+    found = judge(edited(*changes, "range(self.n_iter)", "range(1)", source=PERCEPTRON))
+    assert "first pass" in found["perceptron.primal_separates"].cause

@@ -85,3 +85,17 @@ def test_a_course_can_require_an_order(judge, edited, changes, passes):
 
 def test_code_that_is_too_slow_gets_no_verdict(judge, edited):
     assert judge(edited(), parts=("svm_dual",), wall_seconds=0).report.exit_code == 2
+
+
+@pytest.mark.parametrize("b", ["wish[free].mean() if free.any() else np.nan", "wish[free][0]"])
+def test_no_bias_without_a_free_vector_has_its_cause(judge, edited, b):
+    line = f"free = (alpha > 1e-9) & (alpha < C - 1e-9)\n    bias = {b}"
+    found = judge(edited("bias = (wish[i] + wish[j]) / 2", line), parts=("svm_dual",))
+    assert "finds none" in found["svm.no_free_vector"].cause
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_point_with_no_alpha_limits_the_bias_too(judge, edited, seed):
+    line = "free = (alpha > 1e-9) & (alpha < C - 1e-9)\n    bias = wish[free if free.any() else alpha > 1e-9][0]"
+    found = judge(edited("bias = (wish[i] + wish[j]) / 2", line), parts=("svm_dual",), seed=seed)
+    assert found.failed == {"svm.no_free_vector"}

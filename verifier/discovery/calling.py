@@ -91,6 +91,8 @@ def kernel_calls(name: str, has: Callable[[str], bool], spelling: str | None = N
     for parameter in Kernel(name).parameters:
         if not (has(parameter) or widths or (name, parameter) == ("polynomial", "gamma")):
             settings = [(*before, (parameter, value)) for before in settings for value in BUILT_IN[parameter]]
+    if name == "polynomial" and not has("gamma"):  # scikit-learn's scales the product by 1 / d, and probes have d = 2
+        settings += [(*before, ("gamma", 0.5)) for before in settings]
     for width in widths or [None]:  # type: ignore[list-item]
         yield from (KernelCall(name, spelling, width, built_in) for built_in in settings)
 

@@ -94,20 +94,8 @@ def _candidate(
     ]
     if "y" not in present or not present & {"X", "gram"}:
         unknown.append("where the data and the labels go")
-    if not named and (unknown or not (kind or len(steps) > 1 or present & {"C", "eta", "budget"})):
+    hints = [kind, present & {"C", "eta", "budget"}]
+    if not named and not (all(hints) if unknown else any(hints) or len(steps) > 1):
         return None
     algorithm = kind if kind and named else "svm" if present & {"C", "lambda"} else "perceptron"
-    return Candidate(definition, algorithm, named or "C" in present, steps, roles, tuple(unknown))
-
-
-def predictor_step(candidate: Candidate, definitions: Sequence[Definition], outputs: dict[str, str]) -> Step | None:
-    """The code's own predictor: a method, or a function that takes the points and what training returned."""
-    methods = candidate.definition.methods
-    offered = methods or {d.name: d.parameters for d in definitions if d.file == candidate.definition.file}
-    for name in words.preferred(words.PREDICTORS, list(offered)):
-        required = [p.name for p in offered[name] if p.required]
-        arguments = {p: outputs[kind] for p in required if (kind := words.output(p)) in outputs and kind}
-        rest = [p for p in required if p not in arguments]
-        if len(rest) == 1 and (methods or set(arguments.values()) == set(outputs.values())):
-            return Step(name, arguments | {rest[0]: "queries"}, method=bool(methods))
-    return None
+    return Candidate(definition, algorithm, named or ("C" in present and not unknown), steps, roles, tuple(unknown))

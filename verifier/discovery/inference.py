@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
 from checks.style import Style
-from verifier.discovery import kernel_choice
+from verifier.discovery import kernel_choice, predictor
 from verifier.discovery.calling import BUILT_IN, LABELS, LAMBDAS, SAME_LABELS
-from verifier.discovery.candidates import Candidate, predictor_step
+from verifier.discovery.candidates import Candidate
 from verifier.discovery.evidence import Evidence, best, fits, outcomes, weigh
 from verifier.discovery.probes import Prober
-from verifier.discovery.reading import ABSENT, FIRST, LAST, UNSTATED, readings
+from verifier.discovery.reading import ABSENT, FIRST, LAST, UNSTATED, Sample, readings
 from verifier.discovery.trainer import Trainer, Uncertain, seen_in
-from verifier.protocol import Definition, Trouble
+from verifier.protocol import IGNORES_ITS_POINTS, Definition, Trouble
 
 
 class Inference:
@@ -24,6 +26,7 @@ class Inference:
             raise Uncertain(f"it is unclear {candidate.unknown[0]}")
         self.candidate, self.definitions, self.prober = candidate, definitions, prober
         self.start = Trainer.first_guess(candidate, style)
+        self._predictors = list(predictor.offered(candidate, definitions))
         self.troubles: list[Trouble] = []
         self.answered = False
 
@@ -34,6 +37,8 @@ class Inference:
         if not (found.confirmed and found.agrees == 1) and kernel_choice.hides_a_kernel(self.prober, found.trainer):
             raise Uncertain("it has a kernel built in that cannot be chosen")
         if found.confirmed:
+            if not kernel_choice.constants_hold(self.prober, found.trainer):
+                raise Uncertain("its kernel has a constant built in that cannot be chosen")
             return self._with_limits(kernel_choice.with_named_kernels(self.prober, found.trainer), confirmed=True)
         self._require_certainty(found.trainer)
         return self._with_limits(found.trainer, confirmed=False)
@@ -58,20 +63,25 @@ class Inference:
         samples = [(case, seen_in(outcome.value)) for case, outcome in tried if not outcome.trouble]
         for reading in readings(samples, self.candidate.algorithm) if samples else ():
             self.answered = True
-            read = self._with_predictor(trainer.read_as(reading))
+            read = self._with_predictor(trainer.read_as(reading), samples)
             kinds = ["origin"] if reading.b == ABSENT else ["origin", "linear"]
             if trainer.built_in_C:
                 kinds.append("narrow")
             first = weigh(self.prober, read, "origin")
             yield weigh(self.prober, read, *kinds) if first.trained else first
 
-    def _with_predictor(self, trainer: Trainer) -> Trainer:
-        step = predictor_step(self.candidate, self.definitions, trainer.reading.keys)
-        if step is None or trainer.reading.b == UNSTATED or self.candidate.has("gram"):
-            return trainer
-        predicting = trainer.predicting_by(step)
-        # A function that cannot be called on these points may not be this model's predictor at all.
-        return predicting if step.method or not self._complaint(predicting) else trainer
+    def _with_predictor(self, trainer: Trainer, samples: Sequence[Sample]) -> Trainer:
+        reading = trainer.reading
+        given = {role for step in trainer.plan.train for role in step.arguments.values()}
+        if reading.alpha and any(np.size(seen[reading.alpha]) != len(case.y) for case, seen in samples):
+            given -= {"X", "y"}  # pruned alphas do not go with all the rows
+        if reading.b != UNSTATED and not self.candidate.has("gram"):
+            for step in predictor.steps(self.candidate, self.definitions, reading.keys, given):
+                predicting = trainer.predicting_by(step)
+                # A function that cannot be called on these points may not be this model's predictor at all.
+                if step.method or self._complaint(predicting) in (None, IGNORES_ITS_POINTS):
+                    return predicting
+        return replace(trainer, unchecked=tuple(f"`{name}`" for name in self._predictors[:1]))
 
     def _complaint(self, trainer: Trainer) -> str | None:
         """What is wrong, if the predictor never answers."""
@@ -93,6 +103,9 @@ class Inference:
             raise Uncertain("it takes no C, and solves the SVM for none of the usual values")
         if self.candidate.algorithm == "svm" and trainer.reading.b in (FIRST, LAST):
             raise Uncertain("it keeps b inside w, and so may be solving an SVM whose bias is regularised")
+        says_dual = self.candidate.has("kernel", "gram") or re.search("dual|kernel", self.candidate.name.lower())
+        if self.candidate.algorithm == "perceptron" and (trainer.reading.alpha or "").isdecimal() and not says_dual:
+            raise Uncertain("it returns a number for each row of X, and so may want its samples in columns")
         takes_whole_steps = all(
             fit and not any(np.any(fit.answer[name] % 1) for name in trainer.part.returns)
             for fit in fits(self.prober, trainer, "origin")
@@ -103,7 +116,7 @@ class Inference:
     def _with_limits(self, trainer: Trainer, *, confirmed: bool) -> Trainer:
         """Find what the code was never written to take: a third feature, or a problem that needs many epochs."""
         complaint = self._complaint(trainer)
-        if complaint and "NameError" not in complaint and "AttributeError" not in complaint:
+        if complaint and not any(own in complaint for own in ("NameError", "AttributeError", IGNORES_ITS_POINTS)):
             raise Uncertain(complaint)  # the predictor may want its points in some other form
         columns = None if any(fits(self.prober, trainer, "wide")) else 2
         unbudgeted = self.candidate.algorithm == "perceptron" and not self.candidate.has("budget")

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from verifier.discovery import probes
 from verifier.discovery.calling import KernelCall, kernel_calls
 from verifier.discovery.evidence import CONVINCING, fits, outcomes, weigh
 from verifier.discovery.probes import Prober
@@ -48,19 +49,38 @@ def with_named_kernels(prober: Prober, trainer: Trainer) -> Trainer:
     candidate, calls = trainer.candidate, list(trainer.calling.kernels)
     if not (calls and calls[0].spelling and trainer.reading.alpha):
         return trainer
+    unknown = []
     for name, knobs in KNOBS.items():
         spelling = next((each for each in KERNEL_STRINGS[name] if _selects(prober, trainer, name, each)), None)
         if spelling is None:
             continue
         options = [weigh(prober, trainer.offering(call), name) for call in kernel_calls(name, candidate.has, spelling)]
-        best = max(options, key=lambda option: option.trained + option.agrees)
-        if best.trained >= CONVINCING and (best.agrees == 1 or candidate.algorithm == "svm"):
-            calls += best.trainer.calling.kernels
-        elif candidate.has(*knobs):
-            calls += options[0].trainer.calling.kernels
-    if len(calls) == 1 and any(candidate.has(*knobs) for knobs in KNOBS.values()):
+        options.sort(key=lambda option: option.trained + option.agrees, reverse=True)
+        likely = [
+            each.trainer
+            for each in options
+            if each.trained >= CONVINCING and (each.agrees == 1 or candidate.algorithm == "svm")
+        ]
+        if certain := next((each for each in likely if constants_hold(prober, each)), None):
+            calls += certain.calling.kernels
+        elif candidate.has(*knobs) and not likely:
+            calls.append(next(kernel_calls(name, candidate.has, spelling)))
+        else:
+            unknown.append(f"its {name} kernel, whose constants are unknown,")
+    if len(calls) == 1 and not unknown and any(candidate.has(*knobs) for knobs in KNOBS.values()):
         raise Uncertain("it has a kernel's parameters, but none of the usual names selects that kernel")
-    return trainer.offering(*calls)
+    return replace(trainer, unchecked=(*trainer.unchecked, *unknown)).offering(*calls)
+
+
+def constants_hold(prober: Prober, trainer: Trainer) -> bool:
+    """Whether the guess at a kernel's built-in constants is exact. They may be near it, or be 1 / d."""
+    guessed = next((call for call in trainer.calling.kernels if call.built_in), None)
+    if guessed is None:
+        return True
+    if trainer.candidate.algorithm == "perceptron" and "gamma" in dict(guessed.built_in):
+        return False  # a count of mistakes is too coarse to measure a width by
+    tried = [fit for fit in fits(prober, trainer, f"exacting {guessed.name}") if fit]
+    return bool(tried) and all(probes.holds(probes.trained, fit) for fit in tried)
 
 
 def _selects(prober: Prober, trainer: Trainer, name: str, spelling: str) -> bool:

@@ -49,7 +49,8 @@ KERNELS = {
 
 @lru_cache(maxsize=256)
 def problems(algorithm: str, which: str, style: Style) -> tuple[Any, ...]:
-    """`which` is a kernel's name, or a kind of linear problem."""
+    """`which` is a kernel's name, or a kind of linear problem. "exacting rbf" tells similar kernels apart."""
+    exacting, which = which.startswith("exacting "), which.removeprefix("exacting ")
     linear: dict[str, Any] = {
         "origin": THROUGH_ORIGIN,
         "linear": OFF_CENTRE,
@@ -57,11 +58,12 @@ def problems(algorithm: str, which: str, style: Style) -> tuple[Any, ...]:
         "narrow": [NARROW],
     }
     linear |= {"long": [LONG if style.bias else LONG_THROUGH_ORIGIN], "xor": CURVED[:1] * 2}
-    data = [(np.array(X, dtype=float), np.array(y, dtype=float)) for X, y in linear.get(which, CURVED)]
+    curved = (*CURVED[:2], THREE_COLUMNS) if exacting else CURVED
+    data = [(np.array(X, dtype=float), np.array(y, dtype=float)) for X, y in linear.get(which, curved)]
     pairs = [(X, y, kernel) for kernel in KERNELS.get(which, [LINEAR]) for X, y in data]
     if algorithm == "perceptron":
         return tuple(PerceptronCase(*pair, max_epochs=500 + 100 * i).under(style) for i, pair in enumerate(pairs))
-    costs = (200.0, 1000.0) if which == "xor" else (2.0, 0.2, 1.0, 0.125)
+    costs = (200.0, 1000.0) if which == "xor" else (20.0,) * 4 if exacting else (2.0, 0.2, 1.0, 0.125)
     return tuple(SvmCase(*pair, C=costs[i % 4], max_iter=400).under(style) for i, pair in enumerate(pairs))
 
 

@@ -18,6 +18,7 @@ from verifier.protocol import Definition, Runner
 from verifier.settings import Settings
 
 MOST_CANDIDATES = 6  # per algorithm, the last ones in the file
+Doubt = tuple[Candidate, Uncertain]
 
 
 @dataclass
@@ -41,10 +42,16 @@ def discover(runner: Runner, settings: Settings) -> Discovery:
 
     others = [each for each in definitions if each not in shaped]
     trainers = [each for each in candidates(others) if each.named or not follows_template]
+    doubts: list[Doubt] = []
     for algorithm, parts in PART_NAMES.items():
         if wanted & set(parts) and not any(each.name in parts for each in shaped):
             chosen = [each for each in trainers if each.algorithm == algorithm]
-            _bind_trainers(found, chosen, definitions, prober, settings)
+            doubts += _bind_trainers(found, chosen, definitions, prober, settings)[:1]
+    # What does not say that it is a trainer matters only where there is nothing else.
+    for candidate, why in sorted(doubts, key=lambda doubt: doubt[0].named):
+        if candidate.named or not found.bindings:
+            found.problem = f"There is no verdict on `{candidate.name}`: {why}. An adapter can say how to call it."
+            found.adapter = draft_adapter(candidate)
 
     takes_kernel = any(each.has("kernel") for each in trainers)
     for definition in sorted(others[::-1], key=lambda each: each.name not in PARTS):
@@ -84,9 +91,9 @@ def _bind_trainers(
     definitions: Sequence[Definition],
     prober: Prober,
     settings: Settings,
-) -> None:
-    """Of several for one part, one that says what it is wins, then a class, then the last."""
-    doubts: list[tuple[Candidate, Uncertain]] = []
+) -> list[Doubt]:
+    """Of several for one part, one that says what it is wins, then a class, then the last. Returns why none did."""
+    doubts: list[Doubt] = []
     ranked = sorted(trainers, key=lambda each: (not each.unknown, each.named, len(each.steps)))[::-1]
     bound: list[Candidate] = []
     for candidate in ranked[:MOST_CANDIDATES]:
@@ -103,7 +110,4 @@ def _bind_trainers(
             found.notices.append(f"`{candidate.name}` was not checked, as there is another {trainer.part.name}.")
     if bound:
         found.notices += [f"`{each.name}` was not checked: {doubt}." for each, doubt in doubts if not each.unknown]
-    elif doubts and (doubts[0][0].named or not found.bindings):
-        candidate, why = doubts[0]
-        found.problem = f"There is no verdict on `{candidate.name}`: {why}. An adapter can say how to call it."
-        found.adapter = draft_adapter(candidate)
+    return [] if bound else doubts

@@ -29,6 +29,7 @@ class Trainer(Binding):
     candidate: Candidate
     calling: Calling
     reading: Reading
+    unchecked: tuple[str, ...] = ()  # what it seems to offer, but could not be called with certainty
 
     @classmethod
     def first_guess(cls, candidate: Candidate, style: Style) -> Trainer:
@@ -87,6 +88,7 @@ class Trainer(Binding):
             self.style.columns and "two features only",
             self.style.short and "few epochs",
             *(f"its predictor is `{step.name}`" for step in self.plan.predict),
+            *(f"{name} is not checked" for name in self.unchecked),
         ]
         return f"`{self.candidate.name}` is checked as {self.part.name}: {'; '.join(str(f) for f in facts if f)}."
 

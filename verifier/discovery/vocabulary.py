@@ -52,6 +52,7 @@ KINDS = {
 }
 TRAINING_METHODS = r"fit|train|(fit|train)\w+|learn|solve|smo\w*|optimi[sz]e|run|dual\w*|primal\w*"
 PREDICTORS = r"predict|classify|predict\w+|decisionfunction|project"
+MODEL = r"(trained|fitted)?(model|svm|clf|classifier|perceptron)"  # a parameter for whatever training returned
 
 KERNELS = {"linear": r"linear|\bdot\b", "polynomial": r"poly", "rbf": r"rbf|gauss|radial", "sigmoid": r"sigmoid|tanh"}
 KERNEL_STRINGS = {

@@ -24,7 +24,10 @@ def diagnose(hearing: Hearing, misses: Sequence[Ruling]) -> str | None:
     if trouble := shown.trouble:
         if trouble.kind == "timeout":
             return hearing.check.if_endless
-        return trouble.cause or _leaking_data(hearing, shown) or _index_past_the_end(trouble.message)
+        cause = trouble.cause or _leaking_data(hearing, shown) or _index_past_the_end(trouble.message)
+        return cause or hearing.check.if_broken
+    if isinstance(shown.reply, Silence) and hearing.check.if_broken:
+        return hearing.check.if_broken
     return _known_slip(hearing, misses) or _leaking_data(hearing, shown)
 
 
@@ -57,6 +60,6 @@ def _leaking_data(hearing: Hearing, miss: Ruling) -> str | None:
 
 
 def _index_past_the_end(message: str) -> str | None:
-    if re.match(r"IndexError: index (\d+) is out of bounds for axis \d+ with size \1\b", message):
+    if re.match(r"IndexError: index ([1-9]\d*) is out of bounds for axis \d+ with size \1\b", message):
         return "An index goes one past the end of an array: with n entries, the last is n - 1."
     return None

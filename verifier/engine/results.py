@@ -29,7 +29,7 @@ def conclude(hearing: Hearing, tally: Tally, *, replaying: bool = False) -> Resu
         return result(check, "skipped", message=NOT_APPLICABLE)
     if tally.doubtful:
         evidence = _evidence(hearing, tally.doubtful[0])
-        evidence["message"] += "; one such miss among all cases is not held against it"
+        evidence["message"] += "; misses this rare are not held against it"
         return result(check, "advisory", cases=tally.cases, **evidence)
     if tally.lucky:
         message = f"it stopped short by chance on {len(tally.lucky)} of {tally.cases} cases, and got there on a retry"

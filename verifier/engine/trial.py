@@ -54,7 +54,7 @@ def run(hearing: Hearing, checks: Sequence[Check], *, replaying: bool = False) -
                 tally.habitual = len(tally.lucky) >= HABIT and 2 * len(tally.lucky) > tally.cases
             if tally.habitual:
                 tally.guilty = tally.lucky[0]
-        elif replaying or tally.doubtful or _conclusive(hearing, ruling):
+        elif replaying or _conclusive(hearing, ruling) or _witnesses([*tally.doubtful, ruling]) >= 2:
             tally.guilty = tally.doubtful[0] if tally.doubtful else ruling
         else:
             tally.doubtful.append(ruling)
@@ -71,6 +71,10 @@ def _conclusive(hearing: Hearing, miss: Ruling) -> bool:
     if not miss.violation.chance or isinstance(miss.reply, Silence):
         return True
     return miss.violation.excess > limits.GROSS and (miss.case.sizes["n"] == 2 or not hearing.subject.random)
+
+
+def _witnesses(misses: Sequence[Ruling]) -> float:
+    return sum(0.5 if miss.violation and miss.violation.excess <= limits.SLIGHT else 1 for miss in misses)
 
 
 def _settle(hearing: Hearing, miss: Ruling, reply: Reply | None) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from verifier.protocol import Plan, Step
+from verifier.protocol import IGNORES_ITS_POINTS, Plan, Step
 
 LARGEST = 2_000  # entries of an attribute that can still be a model's parameter rather than a log
 PROPERTIES = ("coef_", "dual_coef_", "intercept_", "w", "b", "weights", "bias", "alpha", "alphas")
@@ -41,7 +41,7 @@ def follow(plan: Plan, lookup: Callable[[str], Any], values: dict[str, Any]) -> 
     shown = _shown(model) | _shown(returned)
     seen = {key: numbers for key, value in shown.items() if (numbers := _numbers(value)) is not None}
     if plan.predict:
-        known = shown | values
+        known = shown | values | {"<model>": returned}
         seen["<predicted>"] = _predict(lambda rows: take(plan.predict[0], model, known | {"queries": rows}), values)
     return seen | {"<kernel used>": float(bool(used))}
 
@@ -80,6 +80,7 @@ def _predict(predictor: Callable[[Any], Any], values: dict[str, Any]) -> Any:
         predicted = predictor(rows.copy())
         return predicted[0] if isinstance(predicted, tuple) else predicted  # labels, then scores
 
+    answers = []
     for ask in (lambda: labels(queries), lambda: [labels(row) for row in queries]):
         try:
             predicted = _numbers(ask())
@@ -88,4 +89,8 @@ def _predict(predictor: Callable[[Any], Any], values: dict[str, Any]) -> Any:
         else:
             if predicted is not None and predicted.size == len(queries):
                 return predicted.ravel()
+            answers.append(predicted)
+    # Asked about each point alone, it said every time what it said of all of them together.
+    if len(answers) == 2 and answers[0] is not None and np.array_equal([answers[0]] * len(queries), answers[1]):
+        return IGNORES_ITS_POINTS if answers[0].size == len(values["y"]) else complaint
     return complaint

@@ -112,4 +112,5 @@ def custom_kernel(rng: Rng) -> Case:
         close(code(A, B), K[: len(A), len(A) :], "K(A, B), as a block of the whole matrix,")
         require(np.linalg.eigvalsh(K)[0] >= -1e-6 * np.abs(K).max(), "an eigenvalue is negative")
 
-    return Case(_two_sets(rng), judge)
+    n, m, d = rng.integers(1, 7, 3)  # the template grades it on entries in (0, 4] alone
+    return Case((4 - 4 * rng.random((n, d)), 4 - 4 * rng.random((m, d))), judge)
