@@ -110,6 +110,12 @@ def half_a_step(fit: DualFit) -> bool:
     return fit.b == 0 and bool(fit.alpha.any()) and bool(fit.alpha.min() >= 0)
 
 
+@slip(DUAL, always=False, checks=["svm.feasible", "svm.weak_duality"])
+def unclipped(fit: DualFit) -> bool:
+    """sum(alpha y) is kept at 0, but alpha is not held inside [0, C]: a bound on it is missing or wrong."""
+    return bool(fit.imbalance <= fit.case.feasibility_limit < residuals.box_residuals(fit.alpha, fit.case.C).max())
+
+
 @slip(DUAL, always=False, checks=["svm.strong_duality"])
 def last_row_unused(fit: DualFit) -> bool:
     """The last row is never chosen for a step."""

@@ -42,6 +42,7 @@ CULPRITS = [
     ("perceptron.primal_novikoff", None, "return w, offset", "return 100 * w, 100 * offset"),
     ("svm.runs", "past the end", "bias = (wish[i] + wish[j]) / 2", "bias = wish[len(y)]"),
     ("svm.feasible", "twice C", "    K, alpha =", "    C = 2 * C\n    K, alpha ="),
+    ("svm.feasible", "not held inside", "bend, up[i], down[j])", "bend, up[i], 1.0)"),
     ("svm.weak_duality", "larger C", "    K, alpha =", "    C = 3 * C\n    K, alpha ="),
     ("svm.strong_duality", "lacks its 1/2", "K, alpha = kernel(X, X)", "K, alpha = 2 * kernel(X, X)"),
     ("svm.complementary_slackness", "all points", "(wish[i] + wish[j]) / 2", "wish.mean()"),
