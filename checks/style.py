@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from reference.kernels import Kernel
 
@@ -12,7 +13,8 @@ class Style:
     """The defaults describe the template. Code of another shape gets its style once, for all cases."""
 
     template: bool = True  # the template's promises about budgets and C = inf hold
-    kernels: tuple[str | Kernel, ...] | None = None  # a name stands for that kernel with any parameters; None is all
+    kernels: tuple[str, ...] | None = None  # the names of those that it offers; None is all
+    constants: tuple[tuple[str, str, Any], ...] = ()  # a kernel, a parameter of it that cannot be set, and its value
     fixed: tuple[tuple[str, float], ...] = ()  # arguments that the code does not take, and their values inside it
     columns: int | None = None  # it is written for this many features only
     predicts: bool = False  # it has a predictor of its own
@@ -28,11 +30,9 @@ class Style:
 
     def kernel_for(self, wanted: Kernel) -> Kernel:
         """The kernel nearest to `wanted` that the code offers."""
-        if self.kernels is None or wanted.name in self.kernels:
-            return wanted
-        same = (kernel for kernel in self.kernels if isinstance(kernel, Kernel) and kernel.name == wanted.name)
-        other = next(same, self.kernels[0])
-        return Kernel(other) if isinstance(other, str) else other
+        kernel = wanted if self.kernels is None or wanted.name in self.kernels else Kernel(self.kernels[0])
+        constants = {parameter: value for name, parameter, value in self.constants if name == kernel.name}
+        return replace(kernel, **constants) if constants else kernel
 
 
 TEMPLATE = Style()

@@ -56,6 +56,12 @@ def _unbounded(fit: DualFit) -> bool:
     return bool(fit.imbalance <= limits.FEASIBLE * fit.alpha.max() and fit.alpha.max() > 10.5 * fit.case.C)
 
 
+@slip(DUAL, always=False, checks=ALPHA_CHECKS)
+def regularised_bias(fit: DualFit) -> bool:
+    """b is the weight of a constant feature, and so is penalised with w. That is another problem: here b is free."""
+    return bool(abs(fit.b - fit.alpha @ fit.y) <= limits.MARGIN) and solves(fit, K=fit.case.K + 1, balanced=False)
+
+
 OTHER_PROBLEMS = (
     _other_problem("The constraint sum(alpha y) = 0 is missing.", lambda fit: solves(fit, balanced=False)),
     _other_problem("alpha has no upper bound: C is not used.", _unbounded),

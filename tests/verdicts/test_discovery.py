@@ -158,12 +158,57 @@ class SVM:
         (("-0.5 *", "-1 / A.shape[1] *"), 0, "its rbf kernel, whose"),
         (("A @ B.T + 1", "A @ B.T / A.shape[1] + 1"), 0, "its polynomial kernel, whose"),
         (("(A @ B.T + 1) ** self.degree", "(A @ B.T) ** (self.degree + 2) + 1"), 1, "polynomial"),
+        (("(A @ B.T + 1) ** self.degree", "A @ B.T + 1 ** self.degree"), 1, "polynomial"),
+        (("** self.degree", "** 2"), 1, "polynomial"),
+        (('"poly"', '"other"', "formulas[self.kernel]", 'formulas.get(self.kernel, formulas["other"])'), 0, "polyno"),
     ],
 )
 def test_a_kernels_built_in_constants_are_used_only_if_exact(judge, svm, edited, change, code, said):
     report = judge(edited(*change, source=svm(SVM, KERNEL_SVM))).report
     assert report.exit_code == code
     assert said in report.bindings[0]
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        (("** self.degree", "^ self.degree"), 'the kernel "poly" gave TypeError'),
+        (('"poly"', '"curvy"'), "none of the usual names selects a polynomial kernel"),
+    ],
+)
+def test_a_kernel_that_cannot_be_reached_is_not_passed(judge, svm, edited, change, said):
+    report = judge(edited(*change, source=svm(SVM, KERNEL_SVM))).report
+    assert report.exit_code == 2
+    assert said in report.problem
+
+
+@pytest.mark.parametrize(("shown", "code"), [("(inputs - self.mean) / self.spread", 2), ("inputs", 1)])
+def test_a_model_that_rescales_its_data_is_blamed_only_if_its_predictor_does_not(judge, edited, shown, code):
+    scaling = "self.mean, self.spread = inputs.mean(axis=0), inputs.std(axis=0) + 1e-9"
+    source = edited(
+        *("        for _", f"        {scaling}\n        for _"),
+        *("zip(inputs,", "zip((inputs - self.mean) / self.spread,"),
+        *("np.sign(inputs @", f"np.sign({shown} @"),
+        source=PERCEPTRON,
+    )
+    assert judge(source).report.exit_code == code
+
+
+PENALISED_BIAS = """
+import numpy as np
+
+def svm_dual(X, y, kernel, C, tol, max_iter):
+    alpha, Q = np.zeros(len(y)), (kernel(X, X) + 1) * np.outer(y, y)
+    for i in list(range(len(y))) * max_iter:
+        alpha[i] = min(max(alpha[i] + (1 - Q[i] @ alpha) / Q[i, i], 0), C)
+    return alpha, alpha @ y
+"""
+
+
+def test_a_regularised_bias_is_named_and_is_a_fault_only_in_the_template(judge):
+    assert "penalised" in judge(PENALISED_BIAS, effort="quick")["svm.feasible"].cause
+    report = judge(PENALISED_BIAS.replace("svm_dual", "liblinear_svm")).report
+    assert (report.exit_code, "regularised" in report.problem) == (2, True)
 
 
 TRAIN = """
@@ -200,6 +245,14 @@ def test_a_predictor_beside_the_trainer_is_checked(judge, edited, returned, para
     report = judge(edited(*changes, source=TRAIN)).report
     assert "its predictor is `predict`" in report.bindings[0]
     assert report.exit_code == code
+
+
+def test_a_bias_absorbed_into_the_kernel_is_understood(judge, edited):
+    score = "(kernel(x, X) + 1) @ (alpha * y)"
+    changes = ("RETURNED", "alpha", "PARAMETERS", "x, X, y, alpha, kernel", "SCORE", score)
+    report = judge(edited(*changes, source=TRAIN)).report
+    assert report.ok
+    assert "b is sum(alpha y)" in report.bindings[0]
 
 
 def test_a_predictor_that_cannot_be_called_is_named(judge, edited):

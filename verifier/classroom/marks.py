@@ -50,7 +50,8 @@ def standing(report: Report) -> tuple[Standing, str]:
     if failure := next((result for result in report.checks if result.status == "failed"), None):
         what = ": ".join(filter(None, (failure.where, failure.message.rstrip("."))))
         return "broken", f"{what}. {failure.cause or ''}".strip()
-    return "empty", report.problem or "There is nothing to check."
+    notices = [result.message.replace("\n", ". ") for result in report.checks if result.status == "advisory"]
+    return "empty", " ".join([report.problem or "There is nothing to check.", *notices])
 
 
 def make_mark(student: Student, page: str, report: Report, status: Standing, reason: str) -> Mark:

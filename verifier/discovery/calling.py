@@ -74,11 +74,6 @@ class KernelCall:
             values[self.width[0]] = WIDTHS[self.width[0]][self.width[1]](gamma)
         return values
 
-    @property
-    def offer(self) -> str | Kernel:
-        """As `Style.kernels` lists it."""
-        return Kernel(self.name, **dict(self.built_in)) if self.built_in else self.name
-
     def __str__(self) -> str:
         details = [*(self.width or ())[1:], *(f"{name} = {value:g}" for name, value in self.built_in)]
         return self.name + (f" ({', '.join(details)})" if details else "")

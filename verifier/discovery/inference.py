@@ -10,10 +10,12 @@ from itertools import product
 import numpy as np
 
 from checks.style import Style
-from verifier.discovery import kernel_choice, predictor
+from checks.svm.dual import SVM_DUAL
+from checks.svm.slips import regularised_bias
+from verifier.discovery import kernel_choice, predictor, probes
 from verifier.discovery.calling import BUILT_IN, LABELS, LAMBDAS, SAME_LABELS
 from verifier.discovery.candidates import Candidate
-from verifier.discovery.evidence import Evidence, best, fits, outcomes, weigh
+from verifier.discovery.evidence import CONVINCING, Evidence, best, fits, outcomes, weigh
 from verifier.discovery.probes import Prober
 from verifier.discovery.reading import ABSENT, FIRST, LAST, UNSTATED, Sample, readings
 from verifier.discovery.trainer import Trainer, Uncertain, seen_in
@@ -36,6 +38,8 @@ class Inference:
             return self._never_answers()
         if not (found.confirmed and found.agrees == 1) and kernel_choice.hides_a_kernel(self.prober, found.trainer):
             raise Uncertain("it has a kernel built in that cannot be chosen")
+        if not found.trained == found.agrees == 1:
+            self._rule_out_other_models(found.trainer)
         if found.confirmed:
             if not kernel_choice.constants_hold(self.prober, found.trainer):
                 raise Uncertain("its kernel has a constant built in that cannot be chosen")
@@ -96,6 +100,19 @@ class Inference:
         if self.troubles:
             raise Uncertain(f"calling it gave {self.troubles[0].message} ({self.troubles[0].where})")
         raise Uncertain("it is unclear where it keeps alpha, or w and b")
+
+    def _rule_out_other_models(self, trainer: Trainer) -> None:
+        """Code may be right about a model that is not quite the textbook's."""
+        if trainer.style.predicts:
+            large = list(fits(self.prober, trainer, "large"))
+            classified = [fit for fit in large if fit and probes.predicts_its_labels(fit)]
+            misread = [fit for fit in classified if fit.margins.min() < 0]
+            if len(classified) >= CONVINCING * len(large) and 2 * len(misread) >= len(large):
+                raise Uncertain("its predictor is right where the model that it shows is wrong, as if it rescaled X")
+        if trainer.part is SVM_DUAL:
+            tried = fits(self.prober, trainer, "origin", "linear")
+            if all(fit and regularised_bias.explains(fit) for fit in tried):
+                raise Uncertain("it solves an SVM whose bias is regularised, which is not the problem that is checked")
 
     def _require_certainty(self, trainer: Trainer) -> None:
         """No reading makes the code right. That makes it wrong only if it is clear what it is meant to do."""

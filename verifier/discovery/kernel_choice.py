@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from reference.kernels import Kernel
 from verifier.discovery import probes
 from verifier.discovery.calling import KernelCall, kernel_calls
 from verifier.discovery.evidence import CONVINCING, fits, outcomes, weigh
@@ -15,6 +17,7 @@ from verifier.discovery.trainer import Trainer, Uncertain, seen_in
 from verifier.discovery.vocabulary import KERNEL_STRINGS
 
 KNOBS = {"rbf": ("gamma", "sigma"), "polynomial": ("degree",)}  # a parameter that shows that a kernel is on offer
+MEANINGLESS = "no such kernel"
 
 
 def plainest_kernels(prober: Prober, trainer: Trainer) -> Iterator[Trainer]:
@@ -49,11 +52,9 @@ def with_named_kernels(prober: Prober, trainer: Trainer) -> Trainer:
     candidate, calls = trainer.candidate, list(trainer.calling.kernels)
     if not (calls and calls[0].spelling and trainer.reading.alpha):
         return trainer
+    spellings = _spellings(prober, trainer)
     unknown = []
-    for name, knobs in KNOBS.items():
-        spelling = next((each for each in KERNEL_STRINGS[name] if _selects(prober, trainer, name, each)), None)
-        if spelling is None:
-            continue
+    for name, spelling in spellings.items():
         options = [weigh(prober, trainer.offering(call), name) for call in kernel_calls(name, candidate.has, spelling)]
         options.sort(key=lambda option: option.trained + option.agrees, reverse=True)
         likely = [
@@ -63,12 +64,14 @@ def with_named_kernels(prober: Prober, trainer: Trainer) -> Trainer:
         ]
         if certain := next((each for each in likely if constants_hold(prober, each)), None):
             calls += certain.calling.kernels
-        elif candidate.has(*knobs) and not likely:
+        elif candidate.has(*KNOBS[name]) and not likely:
             calls.append(next(kernel_calls(name, candidate.has, spelling)))
         else:
             unknown.append(f"its {name} kernel, whose constants are unknown,")
-    if len(calls) == 1 and not unknown and any(candidate.has(*knobs) for knobs in KNOBS.values()):
-        raise Uncertain("it has a kernel's parameters, but none of the usual names selects that kernel")
+    used = {knob for name in spellings for knob in (*KNOBS[name], *Kernel(name).parameters)}
+    for name, knobs in KNOBS.items():
+        if idle := next(filter(None, (candidate.parameter(knob) for knob in knobs if knob not in used)), None):
+            raise Uncertain(f"it takes `{idle.name}`, but {_why_not(prober, trainer, name)}")
     return replace(trainer, unchecked=(*trainer.unchecked, *unknown)).offering(*calls)
 
 
@@ -83,13 +86,41 @@ def constants_hold(prober: Prober, trainer: Trainer) -> bool:
     return bool(tried) and all(probes.holds(probes.trained, fit) for fit in tried)
 
 
-def _selects(prober: Prober, trainer: Trainer, name: str, spelling: str) -> bool:
-    """Whether the string is accepted, and does something of its own. Any unknown string often means RBF."""
-    chosen, meaningless, linear = (
-        [fit and fit.alpha.round(6).tolist() for fit in fits(prober, trainer.offering(KernelCall(name, word)), name)]
-        for word in (spelling, "no such kernel", trainer.calling.kernels[0].spelling)
+def _spellings(prober: Prober, trainer: Trainer) -> dict[str, str]:
+    """The string that selects each kernel. One kernel may be what any unknown string gives, most often RBF."""
+
+    def alphas(name: str, word: str | None) -> list[Any]:
+        asked = trainer.offering(KernelCall(name, word))
+        return [fit and fit.alpha.round(6).tolist() for fit in fits(prober, asked, name)]
+
+    spellings, fallbacks = {}, []
+    for name in KNOBS:
+        linear, meaningless = alphas(name, trainer.calling.kernels[0].spelling), alphas(name, MEANINGLESS)
+        for word in KERNEL_STRINGS[name]:
+            if any(chosen := alphas(name, word)) and chosen != meaningless:
+                spellings[name] = word
+                break
+        else:
+            if any(meaningless) and meaningless != linear:
+                fallbacks.append(name)
+    as_polynomial = (trainer.offering(call) for call in kernel_calls("polynomial", trainer.candidate.has, MEANINGLESS))
+    if "polynomial" in fallbacks and any(weigh(prober, each, "polynomial").trained == 1 for each in as_polynomial):
+        spellings["polynomial"] = KERNEL_STRINGS["polynomial"][0]
+    elif "rbf" in fallbacks:
+        spellings["rbf"] = KERNEL_STRINGS["rbf"][0]
+    return {name: spellings[name] for name in KNOBS if name in spellings}
+
+
+def _why_not(prober: Prober, trainer: Trainer, name: str) -> str:
+    """Why no string selects that kernel. An error says so only if an unknown string does not end on the same line."""
+    refusal, *troubles = (
+        outcomes(prober, trainer.offering(KernelCall(name, word)), name)[0][1].trouble
+        for word in (MEANINGLESS, *KERNEL_STRINGS[name])
     )
-    return any(chosen) and chosen != linear and (chosen != meaningless or spelling == "rbf")
+    for word, trouble in zip(KERNEL_STRINGS[name], troubles, strict=True):
+        if trouble and trouble.where != (refusal and refusal.where):
+            return f'the kernel "{word}" gave {trouble.message} ({trouble.where})'
+    return f"none of the usual names selects a {name} kernel"
 
 
 def hides_a_kernel(prober: Prober, trainer: Trainer) -> bool:
@@ -98,6 +129,6 @@ def hides_a_kernel(prober: Prober, trainer: Trainer) -> bool:
         return False
     first, second = (*fits(prober, trainer, "xor"), None)[:2]
     if first and trainer.style.predicts and not isinstance(first.predicted, str):
-        return bool(((first.predicted[:4] > 0) == (first.case.y > 0)).all())
+        return probes.predicts_its_labels(first)
     # Under a linear kernel alpha grows with C, or with the budget.
     return bool(first and second and first.alpha.min() > 0 and np.allclose(first.alpha, second.alpha, rtol=0.01))

@@ -56,6 +56,7 @@ def problems(algorithm: str, which: str, style: Style) -> tuple[Any, ...]:
         "linear": OFF_CENTRE,
         "wide": [THREE_COLUMNS],
         "narrow": [NARROW],
+        "large": [(8 * np.array(X), y) for X, y in OFF_CENTRE],
     }
     linear |= {"long": [LONG if style.bias else LONG_THROUGH_ORIGIN], "xor": CURVED[:1] * 2}
     curved = (*CURVED[:2], THREE_COLUMNS) if exacting else CURVED
@@ -63,7 +64,9 @@ def problems(algorithm: str, which: str, style: Style) -> tuple[Any, ...]:
     pairs = [(X, y, kernel) for kernel in KERNELS.get(which, [LINEAR]) for X, y in data]
     if algorithm == "perceptron":
         return tuple(PerceptronCase(*pair, max_epochs=500 + 100 * i).under(style) for i, pair in enumerate(pairs))
-    costs = (200.0, 1000.0) if which == "xor" else (20.0,) * 4 if exacting else (2.0, 0.2, 1.0, 0.125)
+    costs = (
+        (200.0, 1000.0) if which == "xor" else (20.0,) * 4 if exacting or which == "large" else (2.0, 0.2, 1.0, 0.125)
+    )
     return tuple(SvmCase(*pair, C=costs[i % 4], max_iter=400).under(style) for i, pair in enumerate(pairs))
 
 
@@ -85,6 +88,12 @@ def trained(fit: Fit) -> None:
     else:
         lenient = replace(fit.case, style=replace(fit.case.style, approximate=True))
         primal.expect_optimal(type(fit)(lenient, **fit.answer))  # type: ignore[arg-type]
+
+
+def predicts_its_labels(fit: Fit) -> bool:
+    """Whether the code's own predictor is right on the training rows, which come first among the queries."""
+    y = fit.case.y
+    return not isinstance(fit.predicted, str) and bool(((fit.predicted[: len(y)] > 0) == (y > 0)).all())
 
 
 class Prober:

@@ -24,7 +24,7 @@ FIRST, LAST = "the first entry of w", "the last entry of w"
 IMPLIED, ABSENT, UNSTATED = "sum(alpha y)", "absent", "not shown"
 UNSHOWN = {  # what b can be when the code shows none, by algorithm and by whether it shows alpha
     ("perceptron", False): (ABSENT,),
-    ("perceptron", True): (ABSENT, IMPLIED),
+    ("perceptron", True): (IMPLIED, ABSENT),  # in this order, since the probes for no bias are the easier
     ("svm", False): (),
     ("svm", True): (UNSTATED,),
 }

@@ -67,7 +67,8 @@ class Trainer(Binding):
         return replace(self, calling=replace(self.calling, **changes))
 
     def offering(self, *calls: KernelCall) -> Trainer:
-        return self.called(kernels=calls).styled(kernels=tuple(call.offer for call in calls))
+        constants = tuple((call.name, *constant) for call in calls for constant in call.built_in)
+        return self.called(kernels=calls).styled(kernels=tuple(call.name for call in calls), constants=constants)
 
     def read_as(self, reading: Reading) -> Trainer:
         part = PARTS[PART_NAMES[self.candidate.algorithm][bool(reading.alpha)]]

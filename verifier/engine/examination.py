@@ -170,4 +170,7 @@ def _nothing_checked(inventory: Inventory, results: Sequence[Result]) -> str | N
         return None
     if inventory.stubs:
         return "Nothing is implemented yet: every function is still the template's stub."
-    return "There is nothing to check: no template function, perceptron or SVM was found."
+    problem = "There is nothing to check: no template function, perceptron or SVM was found."
+    if names := [f"`{each.name}`" for each in inventory.definitions if not each.imported]:
+        problem += f" Other algorithms are not checked, and other names, such as {names[-1]}, need an adapter."
+    return problem
