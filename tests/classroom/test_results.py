@@ -152,3 +152,10 @@ def test_names_stay_text_and_get_a_page_each(course):
     course.hand_in({"=1+1.py": course.RIGHT, "-1;+1.py": course.RIGHT, "Ada.py": "", "ada.py": ""}, zipped=True)
     assert set(course.grade()) == {"'=1+1", "'-1;'+1", "Ada", "ada"}
     assert len({row["report"].lower() for row in course.rows()}) == len(list(course.out.glob("reports/*"))) == 4
+
+
+def test_the_instructor_is_told_what_kept_code_from_being_found(course):
+    course.assignment.write_text("allowed_imports = []\n" + course.ASSIGNMENT)
+    course.hand_in({"ada.py": "import cvxpy\ndef machine(X):\n    return cvxpy.Variable(len(X))\n"})
+    assert course.grade() == {"ada": ("", "empty")}
+    assert "does not allow importing cvxpy" in course.text("gradebook.csv")
