@@ -129,6 +129,64 @@ def test_kernel_functions(judge, signature, exponent, code):
     assert judge(f"import numpy as np\ndef {signature}:\n    return np.exp({exponent})\n").report.exit_code == code
 
 
+@pytest.mark.parametrize(
+    ("signature", "formula", "code"),
+    [
+        ("polynomial_kernel(x, y, p=3)", "(1 + x @ y) ** p", 0),
+        ("polynomial_kernel(x, y, p=3)", "1 + (x @ y) ** p", 1),
+        ("polynomial_kernel(x, y, p=3)", "(1 + x @ y) ** 3", 1),
+        ("polynomial_kernel(x, y, p=3)", "(7 + x @ y) ** p", 2),
+        ("sigmoid_kernel(x, y, alpha=0.01, c=0)", "np.tanh(alpha * (x @ y) + c)", 0),
+        ("sigmoid_kernel(x, y, alpha=0.01, c=0)", "np.tanh(alpha * (x @ y)) + c", 1),
+    ],
+)
+def test_kernels_of_one_pair(judge, signature, formula, code):
+    assert judge(f"import numpy as np\ndef {signature}:\n    return {formula}\n").report.exit_code == code
+
+
+@pytest.mark.parametrize("flag", ["fit_intercept", "bias"])
+def test_an_optional_bias_is_switched_on(judge, edited, flag):
+    source = edited(
+        *("n_iter=50):", f"n_iter=50, {flag}=False):\n        self.shifts = {flag} is True"),
+        *("-= self.rate * t", "-= self.rate * t * self.shifts"),
+        source=PERCEPTRON,
+    )
+    assert judge(source).report.ok
+
+
+def test_a_model_that_shows_nothing_is_not_accused(judge):
+    source = """
+        class KernelPerceptron:
+            def __init__(self, kernel=None, T=20):
+                self.kernel, self.T = kernel or (lambda a, b: sum(p * q for p, q in zip(a, b))), T
+            def fit(self, X, y):
+                self.errors = []
+                for x, t in list(zip(X, y)) * self.T:
+                    if t * sum(c * (self.kernel(s, x) + 1) for s, c in self.errors) <= 0:
+                        self.errors.append((x, t))
+    """
+    assert "where it keeps" in judge(source).report.problem
+
+
+SCORES = """
+    def predict(self, X):
+        return np.sign(self.kernel(X, self.sv_x) @ (self.alpha * self.sv_y) + self.b)
+
+    def decision_function(self, X):
+        return self.kernel(X, self.sv_x) @ (self.alpha * LABELS) + self.b
+
+    def gaussian(self, A, B):
+        return 0
+"""
+
+
+@pytest.mark.parametrize(("labels", "failed"), [("self.sv_y", set()), ("1", {"predict.svm_dual"})])
+def test_a_decision_function_is_checked_beside_predict(judge, svm, labels, failed):
+    found = judge(svm() + SCORES.replace("LABELS", labels))
+    assert found.failed == failed
+    assert "`gaussian` is not checked" in found.report.bindings[0]
+
+
 def test_a_librarys_function_is_not_the_students(judge, edited):
     found = judge("from sklearn.metrics import roc_curve\n" + edited(), effort="quick")
     assert found.report.ok
@@ -159,6 +217,7 @@ class SVM:
         (("A @ B.T + 1", "A @ B.T / A.shape[1] + 1"), 0, "its polynomial kernel, whose"),
         (("(A @ B.T + 1) ** self.degree", "(A @ B.T) ** (self.degree + 2) + 1"), 1, "polynomial"),
         (("(A @ B.T + 1) ** self.degree", "A @ B.T + 1 ** self.degree"), 1, "polynomial"),
+        (('"linear": np.inner,', '"linear": np.inner, "sigmoid": np.inner,'), 0, "its sigmoid kernel is not checked"),
         (("** self.degree", "** 2"), 1, "polynomial"),
         (('"poly"', '"other"', "formulas[self.kernel]", 'formulas.get(self.kernel, formulas["other"])'), 0, "polyno"),
     ],

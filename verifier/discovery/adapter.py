@@ -7,7 +7,15 @@ from verifier.discovery.candidates import Candidate
 from verifier.discovery.trainer import PART_NAMES
 
 # What the template offers for each role.
-EXPRESSIONS = {"X": "X", "y": "y", "kernel": "kernel", "gram": "kernel(X, X)", "n": "len(X)", "d": "X.shape[1]"}
+EXPRESSIONS = {
+    "X": "X",
+    "y": "y",
+    "kernel": "kernel",
+    "gram": "kernel(X, X)",
+    "n": "len(X)",
+    "d": "X.shape[1]",
+    "intercept": "True",
+}
 
 
 def draft_adapter(candidate: Candidate) -> str:

@@ -105,6 +105,7 @@ class Calling:
         kernel = case.kernel
         call = next((call for call in self.kernels if call.name == kernel.name), KernelCall(kernel.name))
         values = {"X": case.X, "y": LABELS[self.labels](case.y), "n": n, "d": d, "queries": case.queries}
+        values["intercept"] = True
         values |= {"kernel": call.spelling or kernel, "gram": case.K, "epsilon": 1e-4, "seed": 0, "tol": 1e-4}
         values |= call.values(kernel.gamma, kernel.degree, kernel.coef0)
         if not hasattr(case, "C"):

@@ -9,10 +9,8 @@ from verifier.discovery import vocabulary as words
 from verifier.protocol import Definition, Parameter, Plan, Step, Target
 
 # An optional parameter with one of these roles is given a value. The rest keep their defaults.
-SET_WHEN_OPTIONAL = {
-    "perceptron": {"X", "y", "d", "n", "kernel", "gamma", "sigma", "degree", "coef0", "budget", "eta"},
-    "svm": {"X", "y", "d", "n", "kernel", "gamma", "sigma", "degree", "coef0", "budget", "C", "lambda", "tol"},
-}
+_ALWAYS = {"X", "y", "d", "n", "kernel", "gamma", "sigma", "degree", "coef0", "budget", "intercept"}
+SET_WHEN_OPTIONAL = {"perceptron": _ALWAYS | {"eta"}, "svm": _ALWAYS | {"C", "lambda", "tol"}}
 
 
 @dataclass(frozen=True)
@@ -60,6 +58,8 @@ def candidates(definitions: Sequence[Definition]) -> Iterator[Candidate]:
 def _role(parameter: Parameter) -> str | None:
     """A default that is text, such as `penalty="l2"`, rules out most numeric roles."""
     role = words.role(parameter.name)
+    if parameter.default is False and words.output(parameter.name) == "b":
+        return "intercept"
     return None if isinstance(parameter.default, str) and role not in ("kernel", "gamma") else role
 
 

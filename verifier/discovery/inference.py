@@ -19,6 +19,7 @@ from verifier.discovery.evidence import CONVINCING, Evidence, best, fits, outcom
 from verifier.discovery.probes import Prober
 from verifier.discovery.reading import ABSENT, FIRST, LAST, UNSTATED, Sample, readings
 from verifier.discovery.trainer import Trainer, Uncertain, seen_in
+from verifier.discovery.vocabulary import output, squash
 from verifier.protocol import IGNORES_ITS_POINTS, Definition, Trouble
 
 
@@ -30,6 +31,7 @@ class Inference:
         self.start = Trainer.first_guess(candidate, style)
         self._predictors = list(predictor.offered(candidate, definitions))
         self.troubles: list[Trouble] = []
+        self.returned: set[str | None] = set()  # what it showed where every probe came back
         self.answered = False
 
     def settle(self) -> Trainer:
@@ -43,7 +45,8 @@ class Inference:
         if found.confirmed:
             if not kernel_choice.constants_hold(self.prober, found.trainer):
                 raise Uncertain("its kernel has a constant built in that cannot be chosen")
-            return self._with_limits(kernel_choice.with_named_kernels(self.prober, found.trainer), confirmed=True)
+            trainer = kernel_choice.with_named_kernels(self.prober, self._with_doubtful_scores(found.trainer))
+            return self._with_limits(kernel_choice.with_own_kernels_named(trainer, self.definitions), confirmed=True)
         self._require_certainty(found.trainer)
         return self._with_limits(found.trainer, confirmed=False)
 
@@ -65,6 +68,8 @@ class Inference:
         tried = outcomes(self.prober, trainer, "origin")
         self.troubles += [outcome.trouble for _, outcome in tried if outcome.trouble]
         samples = [(case, seen_in(outcome.value)) for case, outcome in tried if not outcome.trouble]
+        if len(samples) == len(tried):
+            self.returned |= {None, *map(output, samples[0][1])}
         for reading in readings(samples, self.candidate.algorithm) if samples else ():
             self.answered = True
             read = self._with_predictor(trainer.read_as(reading), samples)
@@ -87,6 +92,18 @@ class Inference:
                     return predicting
         return replace(trainer, unchecked=tuple(f"`{name}`" for name in self._predictors[:1]))
 
+    def _with_doubtful_scores(self, trainer: Trainer) -> Trainer:
+        """An SVM's `decision_function` is checked in place of its `predict` if it disagrees with the model."""
+        if trainer.style.predicts and self.candidate.algorithm == "svm":
+            for step in predictor.steps(self.candidate, self.definitions, trainer.reading.keys, set()):
+                if step.method and squash(step.name) == "decisionfunction":
+                    scoring = trainer.predicting_by(step)
+                    tried = list(fits(self.prober, scoring, "origin", "linear"))
+                    answers = all(fit and not isinstance(fit.predicted, str) for fit in tried)
+                    if answers and weigh(self.prober, scoring, "origin", "linear").agrees < 1:
+                        return scoring
+        return trainer
+
     def _complaint(self, trainer: Trainer) -> str | None:
         """What is wrong, if the predictor never answers."""
         said = [fit.predicted for fit in fits(self.prober, trainer, "origin") if fit]
@@ -94,10 +111,12 @@ class Inference:
 
     def _never_answers(self) -> Trainer:
         """A hang or a missing name is the code's own fault. Any other error may come from our way of calling it."""
+        if self.returned & {"w", "b"} == {"w"} and self.candidate.algorithm == "svm":
+            raise Uncertain("it shows w but no b, and an SVM without a bias is not the problem that is checked")
         own = [each for each in self.troubles if each.kind != "exception" or each.cause or "NameError" in each.message]
-        if self.candidate.named and own:
+        if self.candidate.named and own and not self.returned:
             return next(self._ways_in(), self.start)
-        if self.troubles:
+        if self.troubles and not self.returned:
             raise Uncertain(f"calling it gave {self.troubles[0].message} ({self.troubles[0].where})")
         raise Uncertain("it is unclear where it keeps alpha, or w and b")
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from verifier.discovery.calling import KernelCall, kernel_calls
 from verifier.discovery.evidence import CONVINCING, fits, outcomes, weigh
 from verifier.discovery.probes import Prober
 from verifier.discovery.trainer import Trainer, Uncertain, seen_in
-from verifier.discovery.vocabulary import KERNEL_STRINGS
+from verifier.discovery.vocabulary import KERNEL_STRINGS, KERNELS, mentions
+from verifier.protocol import Definition
 
 KNOBS = {"rbf": ("gamma", "sigma"), "polynomial": ("degree",)}  # a parameter that shows that a kernel is on offer
 MEANINGLESS = "no such kernel"
@@ -68,6 +70,8 @@ def with_named_kernels(prober: Prober, trainer: Trainer) -> Trainer:
             calls.append(next(kernel_calls(name, candidate.has, spelling)))
         else:
             unknown.append(f"its {name} kernel, whose constants are unknown,")
+    if _alphas(prober, trainer, "rbf", "sigmoid") != _alphas(prober, trainer, "rbf", MEANINGLESS):
+        unknown.append("its sigmoid kernel")
     used = {knob for name in spellings for knob in (*KNOBS[name], *Kernel(name).parameters)}
     for name, knobs in KNOBS.items():
         if idle := next(filter(None, (candidate.parameter(knob) for knob in knobs if knob not in used)), None):
@@ -86,13 +90,25 @@ def constants_hold(prober: Prober, trainer: Trainer) -> bool:
     return bool(tried) and all(probes.holds(probes.trained, fit) for fit in tried)
 
 
+def with_own_kernels_named(trainer: Trainer, definitions: Sequence[Definition]) -> Trainer:
+    """Code that is handed our kernels never runs those that it keeps as classes or methods."""
+    if trainer.calling.kernels:
+        return trainer
+    classes = [each.name for each in definitions if each.methods and "__call__" in each.methods]
+    own = [name for name in (*classes, *(trainer.candidate.definition.methods or ())) if mentions(KERNELS, name)]
+    return replace(trainer, unchecked=(*trainer.unchecked, *(f"`{name}`" for name in own)))
+
+
+def _alphas(prober: Prober, trainer: Trainer, name: str, word: str | None) -> list[Any]:
+    """What the code makes of a kernel's probes when it is given this string."""
+    asked = trainer.offering(KernelCall(name, word))
+    return [fit and fit.alpha.round(6).tolist() for fit in fits(prober, asked, name)]
+
+
 def _spellings(prober: Prober, trainer: Trainer) -> dict[str, str]:
     """The string that selects each kernel. One kernel may be what any unknown string gives, most often RBF."""
 
-    def alphas(name: str, word: str | None) -> list[Any]:
-        asked = trainer.offering(KernelCall(name, word))
-        return [fit and fit.alpha.round(6).tolist() for fit in fits(prober, asked, name)]
-
+    alphas = partial(_alphas, prober, trainer)
     spellings, fallbacks = {}, []
     for name in KNOBS:
         linear, meaningless = alphas(name, trainer.calling.kernels[0].spelling), alphas(name, MEANINGLESS)

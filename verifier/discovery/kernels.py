@@ -18,10 +18,17 @@ from verifier.discovery.calling import KernelCall, kernel_calls
 from verifier.discovery.probes import Prober, holds
 from verifier.protocol import Definition, Plan, Step, Target
 
-SHORT_NAMES = {"c": "coef0", "r": "coef0", "d": "degree", "g": "gamma", "s": "sigma"}  # only in a kernel
+SHORT_NAMES = {
+    "c": "coef0",
+    "r": "coef0",
+    "d": "degree",
+    "g": "gamma",
+    "alpha": "gamma",
+    "s": "sigma",
+}  # only in a kernel
 PROBES = tuple(
     KernelCase(np.array([[1.0, 2.0], [0.5, -1.0]]), np.array([[0.0, 1.0], [1.0, 1.5], [-0.5, 0.0]]), *parameters)
-    for parameters in ((0.25, 2, 2.0), (0.75, 3, 0.5))
+    for parameters in ((0.25, 2, 2.0), (0.75, 3, 0.5), (0.5, 1, 1.0))
 )
 
 
@@ -69,7 +76,7 @@ def bind_kernel(definition: Definition, part_name: str, prober: Prober, *, plain
     target = Target(definition.file, definition.name, Plan((step,)))
     claim = next(check.claim for check in CHECKS if part in check.on)
 
-    answering = []
+    answering, partly_right = [], []
     calls = list(kernel_calls(name, set(knobs.values()).__contains__))
     for call in calls[:1] if plain and "gamma" in knobs else calls:
         for pairwise in (False, True):
@@ -79,10 +86,14 @@ def bind_kernel(definition: Definition, part_name: str, prober: Prober, *, plain
                 fits = [part.read(case, binding.values(case, outcome.value)) for case, outcome in outcomes]
             except Violation:
                 continue
-            if all(holds(claim, fit) for fit in fits):
+            if all(right := [holds(claim, fit) for fit in fits]):
                 return binding
             answering.append(binding)
+            if any(right):
+                partly_right.append(binding)
     # A built-in constant could be any number, and a parameter that is not understood could be anything.
     certain = len(knobs) == len(rest) and answering
+    if certain and partly_right and "degree" in knobs.values():  # one degree has shown what its constant is
+        return partly_right[0]
     guessed = answering and set(dict(answering[0].call.built_in)) - {"coef0"}
     return answering[0] if certain and not guessed and (name == "rbf" or not answering[0].call.built_in) else None

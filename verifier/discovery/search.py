@@ -41,7 +41,8 @@ def discover(runner: Runner, settings: Settings) -> Discovery:
     _bind_templates(found, [each for each in shaped if each.name in wanted], settings)
 
     others = [each for each in definitions if each not in shaped]
-    trainers = [each for each in candidates(others) if each.named or not follows_template]
+    no_kernels = [each for each in others if not (kernel_kind(each) and each.name.lower().endswith("kernel"))]
+    trainers = [each for each in candidates(no_kernels) if each.named or not follows_template]
     doubts: list[Doubt] = []
     for algorithm, parts in PART_NAMES.items():
         if wanted & set(parts) and not any(each.name in parts for each in shaped):

@@ -29,6 +29,7 @@ ROLES = {
     "coef0": r"coef0?|coeff|const(ant)?|offset|c0",
     "d": r"(n|num(ber)?(of)?|noof)(features|inputs|dims?)|(input|feature)?(dim(ension)?s?|size|num|length)",
     "n": r"(n|num(ber)?(of)?)(samples|points)",
+    "intercept": r"(fit|use|add|with|has|include|learn)(intercept|bias)",
     "seed": r"(random)?seed|randomstate",
 }
 
