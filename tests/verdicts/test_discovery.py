@@ -173,16 +173,19 @@ SCORES = """
         return np.sign(self.kernel(X, self.sv_x) @ (self.alpha * self.sv_y) + self.b)
 
     def decision_function(self, X):
-        return self.kernel(X, self.sv_x) @ (self.alpha * LABELS) + self.b
+        return self.kernel(X, self.sv_x) @ (self.alpha * SIGNED
 
     def gaussian(self, A, B):
         return 0
 """
 
 
-@pytest.mark.parametrize(("labels", "failed"), [("self.sv_y", set()), ("1", {"predict.svm_dual"})])
-def test_a_decision_function_is_checked_beside_predict(judge, svm, labels, failed):
-    found = judge(svm() + SCORES.replace("LABELS", labels))
+@pytest.mark.parametrize(
+    ("rest", "failed"),
+    [("self.sv_y) + self.b", set()), ("-self.sv_y) - self.b", set()), ("1) + self.b", {"predict.svm_dual"})],
+)
+def test_a_decision_function_is_checked_beside_predict(judge, svm, rest, failed):
+    found = judge(svm() + SCORES.replace("SIGNED", rest))
     assert found.failed == failed
     assert "`gaussian` is not checked" in found.report.bindings[0]
 

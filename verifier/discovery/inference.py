@@ -98,9 +98,7 @@ class Inference:
             for step in predictor.steps(self.candidate, self.definitions, trainer.reading.keys, set()):
                 if step.method and squash(step.name) == "decisionfunction":
                     scoring = trainer.predicting_by(step)
-                    tried = list(fits(self.prober, scoring, "origin", "linear"))
-                    answers = all(fit and not isinstance(fit.predicted, str) for fit in tried)
-                    if answers and weigh(self.prober, scoring, "origin", "linear").agrees < 1:
+                    if probes.scores_disagree(list(fits(self.prober, scoring, "origin", "linear"))):
                         return scoring
         return trainer
 

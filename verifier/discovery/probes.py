@@ -13,6 +13,7 @@ from checks import Fit, Violation
 from checks.case import Labelled
 from checks.perceptron.claims import expect_separated
 from checks.perceptron.problems import PerceptronCase
+from checks.predict import own_predictor
 from checks.style import Style
 from checks.svm import dual, primal
 from checks.svm.problems import DualFit, SvmCase
@@ -94,6 +95,14 @@ def predicts_its_labels(fit: Fit) -> bool:
     """Whether the code's own predictor is right on the training rows, which come first among the queries."""
     y = fit.case.y
     return not isinstance(fit.predicted, str) and bool(((fit.predicted[: len(y)] > 0) == (y > 0)).all())
+
+
+def scores_disagree(fits: Sequence[Fit | None]) -> bool:
+    """Whether there always are scores, and they do not follow the model whichever class they count as positive."""
+    scored = [fit for fit in fits if fit and not isinstance(fit.predicted, str)]
+    flipped = [type(fit)(fit.case, **fit.answer | {"predicted": -fit.predicted}) for fit in scored]
+    agree = any(all(holds(own_predictor, fit) for fit in each) for each in (scored, flipped))
+    return len(scored) == len(fits) and not agree
 
 
 class Prober:
