@@ -20,7 +20,7 @@ def accuracy(monkeypatch, pytestconfig):
     ("file", "function", "right", "wrong"),
     [
         ("kernels_broadcast", "rbf_kernel", "-gamma", "gamma"),
-        ("perceptron_shuffled", "primal_perceptron", "<= 0", "<= 1"),
+        ("perceptron_cyclic", "primal_perceptron", "<= 0", "<= 1"),
         ("perceptron_backwards_lists", "dual_perceptron", "alpha[i] += eta", "alpha[i] = eta"),
         ("svm_violating_pair", "svm_dual", "return signed * y, b", "return signed * y, -b"),
         ("course_smo_clipped", "smo_step", "slope / eta", "slope / eta / 2"),
