@@ -46,8 +46,8 @@ class Segment:
 
 def slope_and_curvature(K: Array, y: Array, alpha: Array, i: int, j: int) -> tuple[float, float]:
     """Of the dual along the pair, in plain arithmetic."""
-    errors = K @ (alpha * y) - y
-    return y[j] * (errors[i] - errors[j]), K[i, i] + K[j, j] - 2 * K[i, j]
+    error_i, error_j = (K[row] @ (alpha * y) - y[row] for row in (i, j))
+    return y[j] * (error_i - error_j), K[i, i] + K[j, j] - 2 * K[i, j]
 
 
 def segment(K: Array, y: Array, alpha: Array, i: int, j: int, C: float) -> Segment:
