@@ -71,7 +71,7 @@ def _step_case(rng: np.random.Generator, coincident: bool) -> StepCase:
     eighths = np.zeros(n)
     for _ in range(rng.integers(0, 2 * n)):
         rows = [rng.choice(np.flatnonzero(y == label)) for label in (-1, 1)]
-        eighths[rows] += min(rng.integers(1, 6), 8 - eighths[rows].max())
+        eighths[rows] += min(float(rng.integers(1, 6)), 8 - eighths[rows].max())
     if coincident:
         X[j] = X[i]
     K, C = (LINEAR, LINEAR, *NONLINEAR)[rng.integers(5)](X, X), rng.choice((1.0, 2.0, 0.1, 0.5, 4.0, 10.0, 100.0))

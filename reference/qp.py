@@ -60,7 +60,7 @@ def primal_qp(X: ArrayLike, y: ArrayLike, C: float = 1.0, tol: float = 1e-10, ma
         problem = cp.Problem(cp.Minimize(cp.sum_squares(w) / 2), [margins >= 1])
     else:
         problem = cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + C * cp.sum(xi)), [margins >= 1 - xi])
-    iterations, converged = _solve(problem, tol, max_iter, may_be_infeasible=np.isinf(C))
+    iterations, converged = _solve(problem, tol, max_iter, may_be_infeasible=bool(np.isinf(C)))
     return PrimalSolution(np.asarray(w.value), np.asarray(b.value).item(), iterations, converged)
 
 

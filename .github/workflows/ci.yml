@@ -12,7 +12,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.10", "3.13"]
+        python: ["3.10", "3.14"]  # Gradescope's, and the one in .python-version
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

@@ -65,7 +65,7 @@ def _place(
         meaning = np.array([model.classes.index(name) for name in classes])
     else:
         meaning = _meaning_of_labels(model, prints, codes)
-        pairs = [f"{name} as {model.classes[code]}" for name, code in zip(classes, meaning, strict=True)]
+        pairs = [f"{name} as {model.classes[code]}" for name, code in zip(classes, meaning.tolist(), strict=True)]
         notes.append(f"The data's labels are not the model's. Going by the support vectors, read {_some(pairs)}.")
     codes = meaning[codes]
 

@@ -142,7 +142,9 @@ def readings(samples: Sequence[Sample], algorithm: str) -> Iterator[Reading]:
     alphas = holding("alpha", lambda case, seen, key: role(key) != "y" and spread(case, seen, key) is not None)
     scalars = holding("b", lambda case, seen, key: np.size(seen[key]) == 1)
     # An unnamed number that is never negative counts something, such as epochs, and leaves room for there being no b.
-    only_counters = all(key.isdecimal() and _counts([np.sum(seen[key]) for _, seen in samples]) for key in scalars)
+    only_counters = all(
+        key.isdecimal() and _counts(np.hstack([np.ravel(seen[key]) for _, seen in samples])) for key in scalars
+    )
     weights: list[tuple[str | None, str | None]] = [(key, None) for key in sized(0)]
     weights += [(key, end) for key in sized(1) for end in (FIRST, LAST)]
     if alphas:  # beside alpha, a w that stays at zero is just not in use
@@ -161,5 +163,5 @@ def readings(samples: Sequence[Sample], algorithm: str) -> Iterator[Reading]:
                 yield Reading(alpha, signed, w, b, negated)
 
 
-def _counts(values: list[float]) -> bool:
-    return min(values) >= 0 and max(values) > 0
+def _counts(values: Array) -> bool:
+    return bool(values.min() >= 0 and values.max() > 0)

@@ -26,7 +26,8 @@ class Picture:
 
 def span(values: ArrayLike, padding: float = 0.1) -> Span:
     """An interval that holds `values` with room to spare."""
-    low, high = float(np.min(values)), float(np.max(values))
+    numbers = np.asarray(values, dtype=float)
+    low, high = float(numbers.min()), float(numbers.max())
     room = padding * (high - low) if high - low > 1e-9 * abs(high) + 1e-100 else max(abs(high) / 2, 1)
     return low - room, high + room
 
