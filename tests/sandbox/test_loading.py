@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 DEMO = "\nraise SystemExit('the demo ran')\n"
@@ -167,6 +169,17 @@ def test_known_causes_are_named(here, expression, cause):
 )
 def test_helper_modules(load, files):
     assert load(files).value() == 7
+
+
+def test_a_helper_may_be_imported_by_a_computed_name(load):
+    main = "import importlib\ndef f(): return importlib.import_module('x'.replace('x', 'h')).g()"
+    assert load({"a.py": main, "lib/__init__.py": "", "h.py": "def g(): return 7"}).value() == 7
+
+
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="lazy imports are new in Python 3.15")
+def test_lazy_imports(load):
+    main = "lazy import missing\nlazy import numpy as np\nlazy from h import g\ndef f(): return np.abs(g())"
+    assert load({"a.py": main, "h.py": "def g(): return -7"}).value() == 7
 
 
 def test_entries_have_namespaces_of_their_own_and_copies_share_a_digest(here):

@@ -7,6 +7,7 @@ import ast
 import os
 import re
 import sys
+import types
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial, reduce
@@ -25,6 +26,7 @@ from verifier.worker.text import MODULE_PREFIX
 from verifier.worker.troubles import LOST, Places, Unavailable, needing, trouble_of
 
 _NOT_IN_A_NAME = re.compile(r"\W")
+_LAZY_IMPORT: Any = getattr(types, "LazyImportType", ())  # from Python 3.15
 _ADAPTER = "<adapter>"  # its key among the files, since a user may have an adapter.py too
 
 
@@ -171,6 +173,9 @@ class Loader:
         for module, names, level in dict.fromkeys(total.inner_imports):
             with suppress(Exception, SystemExit):
                 namespace["__builtins__"]["__import__"](module, fromlist=names, level=level)
+        for name in [name for name, value in namespace.items() if isinstance(value, _LAZY_IMPORT)]:
+            with suppress(Exception, SystemExit):
+                namespace[name] = namespace[name].resolve()
         for root, *attributes in sorted(total.chains):
             package = namespace.get(root)
             if type(package) is ModuleType and LOST not in vars(package) and attributes[0] not in vars(package):

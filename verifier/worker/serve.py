@@ -36,6 +36,7 @@ class Worker(Session):
     def __init__(self) -> None:
         super().__init__()
         self._step: str | None = None
+        self._loaded = False
         self._preloadable: Collection[str] = ()
         wire.kernels()
         warnings.simplefilter("ignore")
@@ -48,7 +49,7 @@ class Worker(Session):
         job = _decode_job(self._receive())
         _write_files(job.submission.files)
         inventory = self.load(job)
-        self._step = None
+        self._step, self._loaded = None, True
         self._send(Loaded(inventory, self.randomness.used(), allowance()))
         while request := self._receive():
             batch = _decode_batch(request)
@@ -89,8 +90,9 @@ class Worker(Session):
         return data
 
     def begin_step(self, step: str) -> None:
-        self._step = step
-        self._send(Began(step, allowance()))
+        if not self._loaded:  # a file that is first imported during a call is part of that call
+            self._step = step
+            self._send(Began(step, allowance()))
 
     def begin_import(self, names: Sequence[str]) -> None:
         if self._step is None:
