@@ -190,6 +190,23 @@ def test_a_decision_function_is_checked_beside_predict(judge, svm, rest, failed)
     assert "`gaussian` is not checked" in found.report.bindings[0]
 
 
+KERNEL_CLASS = """
+class RBF:
+    def __init__(self, sigma=1.0):
+        self.sigma = sigma
+
+    def __call__(self, A, B):
+        return np.exp(SIGN((A[:, None] - B) ** 2).sum(axis=2) / (2 * self.sigma**2))
+"""
+
+
+@pytest.mark.parametrize(("sign", "failed"), [("-", set()), ("+", {"kernel.rbf"})])
+def test_a_kernel_class_is_checked(judge, svm, sign, failed):
+    found = judge(svm() + KERNEL_CLASS.replace("SIGN", sign))
+    assert "rbf_kernel" in found.report.parts
+    assert found.failed == failed
+
+
 def test_a_librarys_function_is_not_the_students(judge, edited):
     found = judge("from sklearn.metrics import roc_curve\n" + edited(), effort="quick")
     assert found.report.ok

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -16,7 +16,6 @@ from verifier.discovery.evidence import CONVINCING, fits, outcomes, weigh
 from verifier.discovery.probes import Prober
 from verifier.discovery.trainer import Trainer, Uncertain, seen_in
 from verifier.discovery.vocabulary import KERNEL_STRINGS, KERNELS, mentions
-from verifier.protocol import Definition
 
 KNOBS = {"rbf": ("gamma", "sigma"), "polynomial": ("degree",)}  # a parameter that shows that a kernel is on offer
 MEANINGLESS = "no such kernel"
@@ -90,12 +89,11 @@ def constants_hold(prober: Prober, trainer: Trainer) -> bool:
     return bool(tried) and all(probes.holds(probes.trained, fit) for fit in tried)
 
 
-def with_own_kernels_named(trainer: Trainer, definitions: Sequence[Definition]) -> Trainer:
-    """Code that is handed our kernels never runs those that it keeps as classes or methods."""
+def with_own_kernels_named(trainer: Trainer) -> Trainer:
+    """Code that is handed our kernels never runs those that it keeps as methods."""
     if trainer.calling.kernels:
         return trainer
-    classes = [each.name for each in definitions if each.methods and "__call__" in each.methods]
-    own = [name for name in (*classes, *(trainer.candidate.definition.methods or ())) if mentions(KERNELS, name)]
+    own = [name for name in trainer.candidate.definition.methods or () if mentions(KERNELS, name)]
     return replace(trainer, unchecked=(*trainer.unchecked, *(f"`{name}`" for name in own)))
 
 

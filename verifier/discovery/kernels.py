@@ -16,7 +16,7 @@ from verifier.binding import Binding
 from verifier.discovery import vocabulary as words
 from verifier.discovery.calling import KernelCall, kernel_calls
 from verifier.discovery.probes import Prober, holds
-from verifier.protocol import Definition, Plan, Step, Target
+from verifier.protocol import Definition, Parameter, Plan, Step, Target
 
 SHORT_NAMES = {
     "c": "coef0",
@@ -55,10 +55,14 @@ class KernelFunction(Binding):
 
 
 def kernel_kind(definition: Definition) -> str | None:
-    """The template's name for the kernel that a function's name announces."""
+    """The template's name for the kernel that the name of a function, or of a callable class, announces."""
     name = words.mentions(words.KERNELS, definition.name)
-    is_kernel = definition.methods is None and len(definition.parameters) >= 2
+    is_kernel = len(_call_parameters(definition)) >= 2
     return f"{name}_kernel" if name and is_kernel and words.mentions(words.KINDS, definition.name) is None else None
+
+
+def _call_parameters(definition: Definition) -> tuple[Parameter, ...]:
+    return definition.parameters if definition.methods is None else definition.methods.get("__call__", ())
 
 
 def bind_kernel(definition: Definition, part_name: str, prober: Prober, *, plain: bool) -> Binding | None:
@@ -67,13 +71,19 @@ def bind_kernel(definition: Definition, part_name: str, prober: Prober, *, plain
     `plain` says that a parameter called gamma means what the template's does.
     """
     part, name = PARTS[part_name], part_name.removesuffix("_kernel")
-    first, second, *rest = definition.parameters
+    first, second, *rest = _call_parameters(definition)
+    if definition.methods:
+        if rest:
+            return None
+        rest = list(definition.parameters)
     roles = {p.name: SHORT_NAMES.get(p.name) or words.role(p.name) for p in rest}
     knobs = {key: role for key, role in roles.items() if role in ("gamma", "sigma", "degree", "coef0") and role}
     if any(p.required and p.name not in knobs for p in rest):
         return None
-    step = Step(definition.name, {first.name: "A", second.name: "B", **knobs})
-    target = Target(definition.file, definition.name, Plan((step,)))
+    points = {first.name: "A", second.name: "B"}
+    of_class = (Step(definition.name, knobs), Step("__call__", points, method=True))
+    plan = Plan(of_class if definition.methods else (Step(definition.name, points | knobs),))
+    target = Target(definition.file, definition.name, plan)
     claim = next(check.claim for check in CHECKS if part in check.on)
 
     answering, partly_right = [], []

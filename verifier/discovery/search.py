@@ -64,6 +64,8 @@ def discover(runner: Runner, settings: Settings) -> Discovery:
                 binding = bind_template(definition, settings)
             if binding:
                 found.bindings[part] = binding
+            elif announced and definition.name != part and not definition.imported:
+                found.notices.append(f"`{definition.name}` was not checked: its parameters or constants are unknown.")
 
     bound = {binding.target.name for binding in found.bindings.values()}
     for definition in others:

@@ -29,10 +29,12 @@ def follow(plan: Plan, lookup: Callable[[str], Any], values: dict[str, Any]) -> 
         function = getattr(model, step.name) if step.method else lookup(step.name)
         return function(**{name: known[key] for name, key in step.arguments.items()})
 
-    if "pairwise" in values:  # a kernel function
+    if "pairwise" in values:  # a kernel: a function, or a class that is built and then called
+        *building, call = plan.train
+        built = take(building[0], None, values) if building else None
         if not values["pairwise"]:
-            return {"0": take(plan.train[0], None, values)}
-        pairs = [[take(plan.train[0], None, values | {"A": a, "B": b}) for b in values["B"]] for a in values["A"]]
+            return {"0": take(call, built, values)}
+        pairs = [[take(call, built, values | {"A": a, "B": b}) for b in values["B"]] for a in values["A"]]
         return {"0": np.array([[np.squeeze(value) for value in row] for row in pairs])}
 
     model = returned = take(plan.train[0], None, values)
