@@ -89,7 +89,8 @@ def optimal(fit: PrimalFit) -> None:
     """(w, b) minimises |w|^2 / 2 + C sum(xi).
 
     xi is the hinge loss, max(0, 1 - y (w . x + b)). An exact solver must come within 0.3% of the optimum. Sub-gradient
-    descent, recognised by never landing on it, must come within 10% on small, well-scaled problems with C up to 2.
+    descent, recognised by never landing on it, must come within 10% on small, well-scaled problems with C from
+    0.3 to 2.
     """
     expect_optimal(fit)
 

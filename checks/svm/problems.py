@@ -47,7 +47,7 @@ class SvmCase(Labelled):
         if not super().valid() or (self.hard and not self.style.template) or self._solution is None:
             return False
         if self.style.approximate:
-            return self.linear and self.C <= 2 and 1 <= np.abs(self.X).max() <= 4 and self.optimum.norm2 <= 4
+            return self.linear and 0.3 <= self.C <= 2 and 1 <= np.abs(self.X).max() <= 4 and self.optimum.norm2 <= 4
         return not self.extreme or (len(self.y) == 2 and not self.coincident)
 
     def more_patient(self) -> SvmCase | None:

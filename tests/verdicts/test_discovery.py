@@ -190,6 +190,23 @@ def test_a_decision_function_is_checked_beside_predict(judge, svm, rest, failed)
     assert "`gaussian` is not checked" in found.report.bindings[0]
 
 
+DECAYING = """
+import numpy as np
+
+def train_svm(X, y, C=1.0, lr=0.01, epochs=3000):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for t in range(epochs):
+        pull, step = C * y * (y * (X @ w + b) < 1), lr / (1 + 0.01 * t)
+        w, b = w - step * (w - pull @ X), b + step * pull.sum()
+    return w, b
+"""
+
+
+@pytest.mark.parametrize(("penalty", "code"), [("(w -", 0), ("(2 * w -", 1)])
+def test_a_step_that_decays_is_not_a_fault(judge, edited, penalty, code):
+    assert judge(edited("(w -", penalty, source=DECAYING), effort="quick").report.exit_code == code
+
+
 KERNEL_CLASS = """
 class RBF:
     def __init__(self, sigma=1.0):
