@@ -204,7 +204,7 @@ def train_svm(X, y, C=1.0, lr=0.01, epochs=3000):
 
 @pytest.mark.parametrize(("penalty", "code"), [("(w -", 0), ("(2 * w -", 1)])
 def test_a_step_that_decays_is_not_a_fault(judge, edited, penalty, code):
-    assert judge(edited("(w -", penalty, source=DECAYING), effort="quick").report.exit_code == code
+    assert judge(edited("(w -", penalty, source=DECAYING)).report.exit_code == code
 
 
 KERNEL_CLASS = """
