@@ -15,6 +15,7 @@ class Parameter(Struct, frozen=True):
     required: bool = True
     default: bool | int | float | str | None = None  # None also stands for a default that is not plain data
     keyword_only: bool = False
+    positional_only: bool = False
     takes_function: bool = False  # its default is callable
 
 

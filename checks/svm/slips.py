@@ -71,7 +71,7 @@ OTHER_PROBLEMS = (
     _other_problem("C is divided by the number of points.", lambda fit: solves(fit, C=fit.case.C / len(fit.y))),
     _other_problem("1 / C stands where C belongs.", lambda fit: solves(fit, C=1 / fit.case.C)),
     _other_problem(
-        "The kernel that is passed in is ignored: alpha is optimal for the linear kernel.",
+        "alpha is optimal for the linear kernel: the one asked for is ignored, or its formula is just a dot product.",
         lambda fit: solves(fit, K=fit.case.X @ fit.case.X.T),
     ),
     _other_problem("The quadratic term of the dual lacks its 1/2.", lambda fit: solves(fit, K=2 * fit.case.K)),

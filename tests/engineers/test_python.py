@@ -1,4 +1,5 @@
 import random
+import sys
 import types
 
 import hypothesis
@@ -132,3 +133,11 @@ def test_a_regression_test_does_not_pass_once_the_code_crashes(wrong):
     crashing = module_of(wrong.replace("return alpha", "return unknown"))
     with pytest.raises(pytest.fail.Exception, match=r"no answer|NameError"):
         verifier.assert_holds(crashing, failure.id, failure.counterexample)
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are deferred from Python 3.14")
+def test_annotations_that_only_a_type_checker_can_read():
+    def linear_kernel(A: Matrix, B: Matrix) -> Matrix:  # noqa: F821
+        return A @ B.T
+
+    assert verifier.verify(linear_kernel, effort="quick").ok

@@ -190,6 +190,40 @@ def test_a_decision_function_is_checked_beside_predict(judge, svm, rest, failed)
     assert "`gaussian` is not checked" in found.report.bindings[0]
 
 
+LINEAR_PATH = """
+def gaussian(A, B):
+    return np.exp(-0.5 * ((A[:, None] - B) ** 2).sum(axis=2))
+
+class SVM:
+    def __init__(self, C=1.0, kernel=DEFAULT, gamma="scale"):
+        self.C, self.gamma, self.linear = C, gamma, kernel in ("linear", np.inner)
+        self.kernel = {"linear": np.inner, "rbf": lambda A, B: gaussian(A, B) ** (2 * gamma)}.get(kernel, kernel)
+
+    def fit(self, X, y):
+        self.alpha, self.b = _step(X, y, self.kernel, self.C, 1e-6, 5000)
+        self.X, self.y = X, y
+
+    def predict(self, X):
+        if self.linear:
+            return np.sign(X @ self.X.T @ (self.alpha * self.y) SIGN self.b)
+        return np.sign(self.kernel(X, self.X) @ (self.alpha * self.y) + self.b)
+"""
+
+
+@pytest.mark.parametrize("default", ['"rbf"', "np.inner"])
+@pytest.mark.parametrize(("sign", "failed"), [("+", set()), ("-", {"predict.svm_dual"})])
+def test_a_path_for_the_linear_kernel_is_checked(judge, svm, default, sign, failed):
+    found = judge(svm(SVM, LINEAR_PATH, "DEFAULT", default, "SIGN", sign))
+    assert found.failed == failed
+    assert 'gamma="scale" is not checked' in found.report.bindings[-1]
+
+
+def test_positional_only_parameters(judge, edited):
+    assert judge(
+        edited("inputs, targets):\n        self", "inputs, targets, /):\n        self", source=PERCEPTRON)
+    ).report.ok
+
+
 DECAYING = """
 import numpy as np
 

@@ -97,6 +97,7 @@ class Calling:
     labels: str = next(iter(LABELS))
     regulariser: str = next(iter(LAMBDAS))
     kernels: tuple[KernelCall, ...] = ()  # empty if the kernel is passed as a callable or a matrix
+    default_is_linear: bool = False  # so a linear problem is given no kernel
     budget_unit: float = 1  # an SVM's own budget for each of the template's max_iter
 
     def values(self, case: Any) -> dict[str, Any]:
@@ -108,6 +109,8 @@ class Calling:
         values["intercept"] = True
         values |= {"kernel": call.spelling or kernel, "gram": case.K, "epsilon": 1e-4, "seed": 0, "tol": 1e-4}
         values |= call.values(kernel.gamma, kernel.degree, kernel.coef0)
+        if self.default_is_linear and case.linear:
+            del values["kernel"]
         if not hasattr(case, "C"):
             return values | {"eta": case.eta, "budget": case.max_epochs}
         budget = round(case.max_iter * self.budget_unit)

@@ -46,7 +46,7 @@ class Inference:
             if not kernel_choice.constants_hold(self.prober, found.trainer):
                 raise Uncertain("its kernel has a constant built in that cannot be chosen")
             trainer = kernel_choice.with_named_kernels(self.prober, self._with_doubtful_scores(found.trainer))
-            return self._with_limits(kernel_choice.with_own_kernels_named(trainer), confirmed=True)
+            return self._with_limits(kernel_choice.with_unreached_named(trainer), confirmed=True)
         self._require_certainty(found.trainer)
         return self._with_limits(found.trainer, confirmed=False)
 

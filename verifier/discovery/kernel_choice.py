@@ -15,21 +15,27 @@ from verifier.discovery.calling import KernelCall, kernel_calls
 from verifier.discovery.evidence import CONVINCING, fits, outcomes, weigh
 from verifier.discovery.probes import Prober
 from verifier.discovery.trainer import Trainer, Uncertain, seen_in
-from verifier.discovery.vocabulary import KERNEL_STRINGS, KERNELS, mentions
+from verifier.discovery.vocabulary import KERNEL_STRINGS, KERNELS, mentions, output
 
 KNOBS = {"rbf": ("gamma", "sigma"), "polynomial": ("degree",)}  # a parameter that shows that a kernel is on offer
 MEANINGLESS = "no such kernel"
+OTHER_WORDS = (MEANINGLESS, "rbf")
 
 
 def plainest_kernels(prober: Prober, trainer: Trainer) -> Iterator[Trainer]:
     """Ways to get the code to use the linear kernel or, failing that, the one that it has built in."""
     candidate, parameter = trainer.candidate, trainer.candidate.parameter("kernel")
     if candidate.has("gram") or _takes_callable(prober, trainer):
-        yield trainer
+        # A class often takes a path of its own when the kernel is its default, linear one.
+        own = trainer.called(default_is_linear=True)
+        may_default = candidate.algorithm == "svm" and candidate.definition.methods and parameter
+        yield own if may_default and parameter and not parameter.required and _alike(prober, trainer, own) else trainer
         return
     spelt = (trainer.offering(KernelCall("linear", spelling)) for spelling in KERNEL_STRINGS["linear"] if parameter)
     if accepted := next((each for each in spelt if not outcomes(prober, each, "origin")[0][1].trouble), None):
         yield accepted
+        if not all(_alike(prober, accepted, trainer.offering(KernelCall("linear", word))) for word in OTHER_WORDS):
+            return  # the string does select something, so a fault there must not be passed over for another kernel
     if parameter and parameter.required:
         return
     untouched = candidate.target(withheld={"kernel", "gamma", "sigma", "degree", "coef0"})
@@ -38,6 +44,20 @@ def plainest_kernels(prober: Prober, trainer: Trainer) -> Iterator[Trainer]:
     for name, knobs in KNOBS.items():
         if candidate.has(*knobs):
             yield from map(tuned.offering, kernel_calls(name, candidate.has))
+
+
+def _alike(prober: Prober, one: Trainer, other: Trainer) -> bool:
+    """Whether two ways of calling give the same alpha and b on the linear probes."""
+    shown = ([seen_in(each.value) for _, each in outcomes(prober, way, "origin", "linear")] for way in (one, other))
+    for first, second in zip(*shown, strict=False):
+        keys = [key for key in first if key.isdecimal() or output(key) in ("alpha", "b")]
+        if bool(first) != bool(second) or not all(_close(first[key], second.get(key)) for key in keys):
+            return False
+    return True
+
+
+def _close(one: Any, other: Any) -> bool:
+    return other is not None and np.shape(one) == np.shape(other) and np.allclose(one, other, 1e-3, 1e-3, True)
 
 
 def _takes_callable(prober: Prober, trainer: Trainer) -> bool:
@@ -89,8 +109,10 @@ def constants_hold(prober: Prober, trainer: Trainer) -> bool:
     return bool(tried) and all(probes.holds(probes.trained, fit) for fit in tried)
 
 
-def with_own_kernels_named(trainer: Trainer) -> Trainer:
-    """Code that is handed our kernels never runs those that it keeps as methods."""
+def with_unreached_named(trainer: Trainer) -> Trainer:
+    """Code that is handed our gamma or our kernels never runs its rule for gamma, or the kernels among its methods."""
+    if (gamma := trainer.candidate.parameter("gamma")) and isinstance(gamma.default, str):
+        trainer = replace(trainer, unchecked=(*trainer.unchecked, f'{gamma.name}="{gamma.default}"'))
     if trainer.calling.kernels:
         return trainer
     own = [name for name in trainer.candidate.definition.methods or () if mentions(KERNELS, name)]

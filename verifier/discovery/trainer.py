@@ -83,7 +83,7 @@ class Trainer(Binding):
         facts = [
             str(self.reading),
             self.calling.labels,
-            "kernels: " + (", ".join(map(str, self.calling.kernels)) or "any"),
+            "kernels: " + (", ".join(map(str, self.calling.kernels)) or "ours, in place of any of its own"),
             self.candidate.takes_lambda and self.calling.regulariser,
             self.built_in_C and f"C is fixed at {self.built_in_C:g}",
             self.style.columns and "two features only",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import inspect
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +13,11 @@ import numpy as np
 from verifier.protocol import Definition, Parameter
 
 _Kind = inspect.Parameter
+_UNEVALUATED: dict[str, Any] = {}
+if sys.version_info >= (3, 14):  # an annotation may name what only a type checker imports
+    import annotationlib
+
+    _UNEVALUATED["annotation_format"] = annotationlib.Format.FORWARDREF
 
 
 def describe(file: str, name: str, value: Callable[..., Any], text: str, imported: bool = False) -> Definition:
@@ -25,7 +31,7 @@ def describe(file: str, name: str, value: Callable[..., Any], text: str, importe
 def parameters_of(function: Callable[..., Any], skip: int = 0) -> tuple[tuple[Parameter, ...], bool]:
     """The named parameters, and whether any number of arguments is taken."""
     try:
-        found = list(inspect.signature(function).parameters.values())
+        found = list(inspect.signature(function, **_UNEVALUATED).parameters.values())
     except (TypeError, ValueError):
         return (), True
     named = tuple(
@@ -34,6 +40,7 @@ def parameters_of(function: Callable[..., Any], skip: int = 0) -> tuple[tuple[Pa
             one.default is _Kind.empty,
             _plain(one.default),
             one.kind is _Kind.KEYWORD_ONLY,
+            one.kind is _Kind.POSITIONAL_ONLY,
             one.default is not _Kind.empty and callable(one.default),
         )
         for one in found[skip:]

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from verifier.protocol import IGNORES_ITS_POINTS, Plan, Step
+from verifier.worker.describe import parameters_of
 
 LARGEST = 2_000  # entries of an attribute that can still be a model's parameter rather than a log
 PROPERTIES = ("coef_", "dual_coef_", "intercept_", "w", "b", "weights", "bias", "alpha", "alphas")
@@ -27,7 +28,11 @@ def follow(plan: Plan, lookup: Callable[[str], Any], values: dict[str, Any]) -> 
 
     def take(step: Step, model: Any, known: dict[str, Any]) -> Any:
         function = getattr(model, step.name) if step.method else lookup(step.name)
-        return function(**{name: known[key] for name, key in step.arguments.items()})
+        arguments = {name: known[key] for name, key in step.arguments.items() if key in known or key != "kernel"}
+        leading = [
+            arguments.pop(each.name, each.default) for each in parameters_of(function)[0] if each.positional_only
+        ]
+        return function(*leading, **arguments)
 
     if "pairwise" in values:  # a kernel: a function, or a class that is built and then called
         *building, call = plan.train
