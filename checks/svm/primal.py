@@ -23,10 +23,10 @@ KINKS = tuple(
 
 
 def standard(style: Style, solve: Callable[[Sequence[SvmCase]], Sequence[PrimalFit]]) -> Style:
-    """A solver that nowhere comes within a millionth of the optimum is an approximate one."""
+    """An exact solver comes within a millionth of the optimum on all of these. Symmetry can land any solver on some."""
     fits = solve([case for case in (case.under(style) for case in KINKS) if case.valid()])
-    exact = any(abs(fit.primal / fit.case.optimum.dual - 1) <= 1e-6 for fit in fits)
-    return style if exact or not fits else replace(style, approximate=True)
+    exact = all(abs(fit.primal / fit.case.optimum.dual - 1) <= 1e-6 for fit in fits)
+    return style if exact else replace(style, approximate=True)
 
 
 SVM_PRIMAL = Part(
@@ -89,7 +89,7 @@ def optimal(fit: PrimalFit) -> None:
     """(w, b) minimises |w|^2 / 2 + C sum(xi).
 
     xi is the hinge loss, max(0, 1 - y (w . x + b)). An exact solver must come within 0.3% of the optimum. Sub-gradient
-    descent, recognised by never landing on it, must come within 10% on small, well-scaled problems with C from
+    descent, recognised by not landing on it, must come within 10% on small, well-scaled problems with C from
     0.3 to 2.
     """
     expect_optimal(fit)

@@ -99,3 +99,10 @@ def test_a_point_with_no_alpha_limits_the_bias_too(judge, edited, seed):
     line = "free = (alpha > 1e-9) & (alpha < C - 1e-9)\n    bias = wish[free if free.any() else alpha > 1e-9][0]"
     found = judge(edited("bias = (wish[i] + wish[j]) / 2", line), parts=("svm_dual",), seed=seed)
     assert found.failed == {"svm.no_free_vector"}
+
+
+def test_a_descent_that_lands_on_symmetric_optima_is_still_approximate(judge):
+    source = (Path(__file__).parents[2] / "benchmarks/zoo/svm_primal_subgradient.py").read_text()
+    found = judge(source, effort="quick")
+    assert found.report.ok
+    assert "approximate" in found["svm.primal_optimal"].message
