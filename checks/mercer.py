@@ -139,7 +139,7 @@ def psd(fit: Fit) -> None:
     as few points as possible. A pass is evidence, from sets of up to 24 points with positive entries up to 4.
     """
     K = (fit.K + fit.K.T) / 2
-    if rows := smallest_witness(K, limits.FORMULA * np.linalg.norm(K, 2) + limits.ROUNDING):
+    if rows := smallest_witness(K, limits.FORMULA * float(np.linalg.norm(K, 2)) + limits.ROUNDING):
         chosen = np.isin(range(len(K)), rows)
         expect_psd(K * np.outer(chosen, chosen))
 

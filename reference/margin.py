@@ -37,7 +37,7 @@ def _nearest_point(Q: Array) -> Array:
     A point enters only if it lies off the affine hull of the active ones, so singular Q needs no special care.
     """
     G = Q + 1
-    u = np.zeros(len(G))
+    u: Array = np.zeros(len(G))
     first = G.diagonal().argmin()
     u[first] = 1 / max(G[first, first], 1)
     seen = set()

@@ -49,7 +49,8 @@ def smo(
     cache = RowCache(X, kernel, cache_mb, accuracy=tol / C) if n > WORKING_SET else None
     low, high = np.minimum(C * y, 0), np.maximum(C * y, 0)
     beta, gradient = np.zeros(n), y.copy()
-    rows, moving = np.arange(n), np.arange(0)
+    rows: Array = np.arange(n)
+    moving: Array = np.arange(0)
     steps, next_test = 0, ROUND_STEPS
     while True:
         rising, falling = np.where(beta < high, gradient, -np.inf), np.where(beta > low, gradient, np.inf)

@@ -73,12 +73,9 @@ class Actor:
     def run(self, case: PerceptronCase, dual: bool) -> Array:
         """(alpha, b) or (w, b)."""
         n = len(case.y)
-        alpha, pulls, w, b = (
-            np.zeros(n),
-            np.array([self.pull(label) for label in case.y]),
-            np.zeros(case.X.shape[1]),
-            0.0,
-        )
+        pulls = np.array([self.pull(label) for label in case.y])
+        alpha, b = np.zeros(n), 0.0
+        w: Array = np.zeros(case.X.shape[1])
         for _ in range(min(case.max_epochs, 300)):
             updates = 0
             for i in self.rows(n):
