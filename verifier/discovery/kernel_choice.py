@@ -28,8 +28,9 @@ def plainest_kernels(prober: Prober, trainer: Trainer) -> Iterator[Trainer]:
     if candidate.has("gram") or _takes_callable(prober, trainer):
         # A class often takes a path of its own when the kernel is its default, linear one.
         own = trainer.called(default_is_linear=True)
-        may_default = candidate.algorithm == "svm" and candidate.definition.methods and parameter
-        yield own if may_default and parameter and not parameter.required and _alike(prober, trainer, own) else trainer
+        is_svm_class = candidate.algorithm == "svm" and candidate.definition.methods
+        has_default = parameter and not parameter.required
+        yield own if is_svm_class and has_default and _alike(prober, trainer, own) else trainer
         return
     spelt = (trainer.offering(KernelCall("linear", spelling)) for spelling in KERNEL_STRINGS["linear"] if parameter)
     if accepted := next((each for each in spelt if not outcomes(prober, each, "origin")[0][1].trouble), None):
@@ -57,7 +58,8 @@ def _alike(prober: Prober, one: Trainer, other: Trainer) -> bool:
 
 
 def _close(one: Any, other: Any) -> bool:
-    return other is not None and np.shape(one) == np.shape(other) and np.allclose(one, other, 1e-3, 1e-3, True)
+    same_shape = other is not None and np.shape(one) == np.shape(other)
+    return same_shape and np.allclose(one, other, rtol=1e-3, atol=1e-3, equal_nan=True)
 
 
 def _takes_callable(prober: Prober, trainer: Trainer) -> bool:

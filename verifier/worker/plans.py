@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -26,31 +27,39 @@ def follow(plan: Plan, lookup: Callable[[str], Any], values: dict[str, Any]) -> 
 
         values["kernel"] = watched
 
-    def take(step: Step, model: Any, known: dict[str, Any]) -> Any:
-        function = getattr(model, step.name) if step.method else lookup(step.name)
-        arguments = {name: known[key] for name, key in step.arguments.items() if key in known or key != "kernel"}
-        leading = [
-            arguments.pop(each.name, each.default) for each in parameters_of(function)[0] if each.positional_only
-        ]
-        return function(*leading, **arguments)
+    def ready(step: Step, model: Any) -> Callable[[dict[str, Any]], Any]:
+        return _caller(getattr(model, step.name) if step.method else lookup(step.name), step)
 
     if "pairwise" in values:  # a kernel: a function, or a class that is built and then called
-        *building, call = plan.train
-        built = take(building[0], None, values) if building else None
+        *building, last = plan.train
+        call = ready(last, ready(building[0], None)(values) if building else None)
         if not values["pairwise"]:
-            return {"0": take(call, built, values)}
-        pairs = [[take(call, built, values | {"A": a, "B": b}) for b in values["B"]] for a in values["A"]]
+            return {"0": call(values)}
+        pairs = [[call(values | {"A": a, "B": b}) for b in values["B"]] for a in values["A"]]
         return {"0": np.array([[np.squeeze(value) for value in row] for row in pairs])}
 
-    model = returned = take(plan.train[0], None, values)
+    model = returned = ready(plan.train[0], None)(values)
     for step in plan.train[1:]:
-        returned = take(step, model, values)
+        returned = ready(step, model)(values)
     shown = _shown(model) | _shown(returned)
     seen = {key: numbers for key, value in shown.items() if (numbers := _numbers(value)) is not None}
     if plan.predict:
         known = shown | values | {"<model>": returned}
-        seen["<predicted>"] = _predict(lambda rows: take(plan.predict[0], model, known | {"queries": rows}), values)
+        predictor = cache(lambda: ready(plan.predict[0], model))  # looked up late, so that a failure is a complaint
+        seen["<predicted>"] = _predict(lambda rows: predictor()(known | {"queries": rows}), values)
     return seen | {"<kernel used>": float(bool(used))}
+
+
+def _caller(function: Callable[..., Any], step: Step) -> Callable[[dict[str, Any]], Any]:
+    """Call it with the step's arguments, out of those that are known. A kernel that is not among them is left out."""
+    positional = [each for each in parameters_of(function)[0] if each.positional_only]
+
+    def call(known: dict[str, Any]) -> Any:
+        arguments = {name: known[key] for name, key in step.arguments.items() if key in known or key != "kernel"}
+        leading = [arguments.pop(each.name, each.default) for each in positional]
+        return function(*leading, **arguments)
+
+    return call
 
 
 def _shown(thing: Any) -> dict[str, Any]:
