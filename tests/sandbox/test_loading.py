@@ -123,6 +123,12 @@ def test_a_broken_cell_loses_only_itself_and_the_last_definition_wins(load):
     [
         ("a.py", b"print 'x'", "Python 2"),
         ("a.py", b"raise OSError, 'gone'", "Python 2"),
+        pytest.param(
+            "a.py",
+            b"try: pass\nexcept OSError, e: pass",
+            "Python 2",
+            marks=pytest.mark.skipif(sys.version_info >= (3, 14), reason="this parses from Python 3.14"),
+        ),
         ("a.py", b"\n\n\n# \xd7\xf7\xd2\xb5", "UTF-8"),
         ("a.py", "x = 1".encode("utf-16"), "UTF-8"),
         ("a.py", "x =\N{NO-BREAK SPACE}1".encode(), "look-alike"),
